@@ -1,0 +1,1 @@
+"""Find what failed, and why, in industrial safety reports."""

@@ -1,0 +1,1 @@
+"""Labelled data and reports, read as people have them."""

@@ -1,0 +1,1 @@
+"""Ray Tune and Ray Train as hosts of the training loop."""

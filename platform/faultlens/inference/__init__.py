@@ -1,0 +1,1 @@
+"""The one predictor, behind validation, the command line, Python and HTTP."""

@@ -1,0 +1,1 @@
+"""Presets, and the encoders, layers and heads that they are composed of."""

@@ -1,0 +1,1 @@
+"""Search spaces, trial records and the choice of a winner."""

@@ -1,0 +1,1 @@
+"""The Ray Serve application: an ingress, a NER deployment and a causal deployment."""
