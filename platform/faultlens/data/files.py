@@ -1,0 +1,208 @@
+"""The files behind a path or URI: itself, or those in its folder or zip archive."""
+
+import io
+import os
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Literal
+
+import chardet
+
+from faultlens.core.errors import FaultlensError
+from faultlens.data import limits
+from faultlens.data.findings import BadFile
+from faultlens.data.uris import is_uri, open_uri
+
+Kind = Literal["text", "pdf", "parquet", "workbook", "docx", "zip"]
+
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030", "big5"),
+)
+_SIGNATURES: dict[bytes, Kind] = {
+    b"%PDF": "pdf",
+    b"PAR1": "parquet",
+    b"PK\x03\x04": "zip",
+    b"\xd0\xcf\x11\xe0": "workbook",
+}
+_OFFICE_PARTS: dict[str, Kind] = {"word": "docx", "xl": "workbook", "content.xml": "workbook"}
+_SYSTEM_FILES = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+_HEAD_BYTES = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    source: str
+    """Its whole path, as messages show it."""
+    name: PurePosixPath
+    """Its path within the folder or archive that the user named."""
+    size: int
+    open: Callable[[], IO[bytes]]
+
+    def kind(self) -> Kind:
+        with self.open() as stream:
+            kind = _SIGNATURES.get(stream.read(4), "text")
+            if kind != "zip":
+                return kind
+            parts = zipfile.ZipFile(stream).infolist()
+        tops = {part.filename.partition("/")[0] for part in parts}
+        if tops.isdisjoint({"[Content_Types].xml", "mimetype"}):
+            return "zip"
+        xml = sum(part.file_size for part in parts if "/media/" not in part.filename)
+        limits.enforce(xml, limits.OFFICE_BYTES, "bytes unpacked", self.source)
+        return next((kind for top, kind in _OFFICE_PARTS.items() if top in tops), "workbook")
+
+    def require_small(self) -> None:
+        limits.enforce(self.size, limits.FILE_BYTES, "bytes", self.source)
+
+    @contextmanager
+    def open_text(self, encoding: str | None) -> Iterator[IO[str]]:
+        """Bytes that do not decode become lone surrogates, so they cost only their own record."""
+        with self.open() as stream:
+            encoding = (
+                encoding
+                or chardet.detect(
+                    stream.read(_HEAD_BYTES), include_encodings=_ENCODINGS, prefer_superset=True
+                )["encoding"]
+            )
+            if encoding is None:
+                raise FaultlensError(f"{self.source}: is not text, or any format that is read.")
+            stream.seek(0)
+            yield io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
+
+    def head(self, encoding: str | None) -> str:
+        with self.open_text(encoding) as stream:
+            return stream.read(2**15).removeprefix("\ufeff")
+
+    def text(self, encoding: str | None) -> str:
+        self.require_small()
+        with self.open_text(encoding) as stream:
+            return stream.read().removeprefix("\ufeff")
+
+    def lines(self, encoding: str | None) -> Iterator[str]:
+        limit = limits.LINE_CHARACTERS
+        with self.open_text(encoding) as stream:
+            line = stream.readline(limit + 1).removeprefix("\ufeff")
+            while line:
+                limits.enforce(len(line), limit, "characters a line", self.source)
+                yield line
+                line = stream.readline(limit + 1)
+
+
+@contextmanager
+def reading(file: File) -> Iterator[None]:
+    """Name the file in whatever a parser raises; each library has its own kinds of error."""
+    try:
+        yield
+    except FaultlensError:
+        raise
+    except BadFile as error:
+        raise FaultlensError(f"{file.source}: {error}") from None
+    except Exception as error:
+        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0][:120]
+        raise FaultlensError(
+            f"{file.source}: cannot be read ({cause.rstrip('.')}). "
+            "If it is damaged or has a password, save it again."
+        ) from None
+
+
+def find_files(location: str | Path) -> Iterator[File]:
+    """The file, or the folder's files by name. A missing path raises before the first is asked for."""
+    if is_uri(location):
+        return _remote_files(str(location))
+    path = Path(location).expanduser()
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+        return _local_files(path, path)
+    if not os.path.exists(path):  # noqa: PTH110
+        raise _missing(location)
+    if not path.is_file():
+        raise FaultlensError(f"{location} is a pipe or a device. Save its content to a file.")
+    return iter([_local_file(path, path.parent)])
+
+
+def unpacked(file: File) -> list[File]:
+    """The files in a zip archive; any other file stands for itself."""
+    with reading(file):
+        if file.kind() != "zip":
+            return [file]
+        archive = zipfile.ZipFile(file.open())
+    members = sorted(archive.infolist(), key=lambda member: member.filename)
+    size = sum(member.file_size for member in members)
+    limits.enforce(len(members), limits.ARCHIVE_FILES, "files", file.source)
+    limits.enforce(size, limits.ARCHIVE_BYTES, "bytes unpacked", file.source)
+    return [
+        File(
+            f"{file.source}/{member.filename}",
+            file.name / member.filename.lstrip("/"),
+            member.file_size,
+            partial(archive.open, member),
+        )
+        for member in members
+        if not member.is_dir() and _is_content(member.filename)
+    ]
+
+
+def _local_files(folder: Path, root: Path) -> Iterator[File]:
+    try:
+        names = sorted(os.listdir(folder))  # noqa: PTH208 - names take less memory than paths
+    except OSError:
+        # Opening it fails too, and that is reported like any other unreadable file.
+        yield _local_file(folder, root)
+        return
+    for path in (folder / name for name in names if _is_content(name)):
+        if path.is_file() or not path.exists():
+            yield _local_file(path, root)
+        elif path.is_dir() and not any(path.samefile(above) for above in path.parents):
+            yield from _local_files(path, root)
+
+
+def _local_file(path: Path, root: Path) -> File:
+    size = path.stat().st_size if path.exists() else 0
+    name = PurePosixPath(_printable(path.relative_to(root).as_posix()))
+    return File(_printable(str(path)), name, size, lambda: path.open("rb"))
+
+
+def _printable(name: str) -> str:
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _remote_files(uri: str) -> Iterator[File]:
+    from pyarrow.fs import FileSelector, FileType
+
+    filesystem, root = open_uri(uri)
+    try:
+        found = filesystem.get_file_info(root)
+        if found.type == FileType.NotFound:
+            raise _missing(uri)
+        listing = (
+            [found]
+            if found.is_file
+            else filesystem.get_file_info(FileSelector(root, recursive=True))
+        )
+    except OSError as error:
+        raise FaultlensError(f"Cannot list {uri}: {error}") from None
+
+    def open_buffered(path: str) -> IO[bytes]:
+        return io.BufferedReader(filesystem.open_input_file(path), limits.MIB)
+
+    def files() -> Iterator[File]:
+        for info in sorted(listing, key=lambda info: info.path):
+            inner = info.path.removeprefix(root).lstrip("/")
+            if info.is_file and _is_content(inner):
+                source = f"{uri.rstrip('/')}/{inner}" if inner else uri
+                name = PurePosixPath(inner or info.base_name)
+                yield File(source, name, info.size, partial(open_buffered, info.path))
+
+    return files()
+
+
+def _is_content(name: str) -> bool:
+    return not any(part.startswith(_SYSTEM_FILES) for part in PurePosixPath(name).parts)
+
+
+def _missing(location: str | Path) -> FaultlensError:
+    return FaultlensError(f"No file or folder {location}. Check the path.")
