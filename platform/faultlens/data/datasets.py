@@ -2,24 +2,18 @@
 
 import hashlib
 import json
-import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from faultlens.core.document import CAUSAL, NOT_CAUSAL, Dataset, Document, Task
 from faultlens.core.errors import FaultlensError
 from faultlens.data.causal_labels import with_causal_labels
-from faultlens.data.checks import finding, run_checks
-from faultlens.data.findings import Finding, summarise
+from faultlens.data.checks import UNLABELLED, finding, run_checks
+from faultlens.data.findings import Finding, Warn, log_warning, summarise
 from faultlens.data.language import language_of
 from faultlens.data.options import DEFAULTS, ReadOptions
-from faultlens.data.sources import SAMPLE, WHOLE, parse_data, read_source, with_dev
-
-Warn = Callable[[str], None]
-Splits = dict[str, list[Document]]
-
-log_warning: Warn = logging.getLogger("faultlens").warning
+from faultlens.data.sources import SAMPLE, WHOLE, Splits, parse_data, read_source, with_dev
 
 SAMPLE_NOTICE = (
     "This model was trained on a synthetic, model-labelled sample. "
@@ -107,8 +101,7 @@ def _checked(
             f"{name}: no record has {_NEEDS[task]}, which a {task} model needs. Use the other "
             "task, or name the column with --read label=COLUMN."
         )
-    reason = f"nobody labelled the record with {_NEEDS[task]}"
-    findings = [*findings, *(finding("left out", reason, document) for document in unlabelled)]
+    findings = [*findings, *(finding("left out", UNLABELLED[task], d) for d in unlabelled)]
     if task == "causal":
         converted = iter(with_causal_labels(everything, options))
         splits = {key: [next(converted) for _ in split] for key, split in splits.items()}

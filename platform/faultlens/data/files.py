@@ -31,7 +31,10 @@ _SIGNATURES: dict[bytes, Kind] = {
 }
 _OFFICE_PARTS: dict[str, Kind] = {"word": "docx", "xl": "workbook", "content.xml": "workbook"}
 _SYSTEM_FILES = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
-_HEAD_BYTES = 200_000
+_HEAD_BYTES = 4 * limits.MIB
+_detect = partial(
+    chardet.detect, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS, no_match_encoding="utf-8"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,16 +66,14 @@ class File:
     def open_text(self, encoding: str | None) -> Iterator[IO[str]]:
         """Bytes that do not decode become lone surrogates, so they cost only their own record."""
         with self.open() as stream:
-            encoding = (
-                encoding
-                or chardet.detect(
-                    stream.read(_HEAD_BYTES), include_encodings=_ENCODINGS, prefer_superset=True
-                )["encoding"]
-            )
+            if encoding is None:
+                encoding = _detect(stream.read(_HEAD_BYTES))["encoding"]
             if encoding is None:
                 raise FaultlensError(f"{self.source}: is not text, or any format that is read.")
             stream.seek(0)
-            yield io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
+            # A file that opens with nothing but ASCII can still have more further on.
+            codec = "utf-8" if encoding == "ascii" else encoding
+            yield io.TextIOWrapper(stream, codec, errors="surrogateescape", newline="")
 
     def head(self, encoding: str | None) -> str:
         with self.open_text(encoding) as stream:
@@ -111,7 +112,7 @@ def reading(file: File) -> Iterator[None]:
 
 
 def find_files(location: str | Path) -> Iterator[File]:
-    """The file, or the folder's files by name. A missing path raises before the first is asked for."""
+    """The file, or the folder's files by name. A missing path raises at once."""
     if is_uri(location):
         return _remote_files(str(location))
     path = Path(location).expanduser()
@@ -124,26 +125,29 @@ def find_files(location: str | Path) -> Iterator[File]:
     return iter([_local_file(path, path.parent)])
 
 
-def unpacked(file: File) -> list[File]:
-    """The files in a zip archive; any other file stands for itself."""
+@contextmanager
+def unpacked(file: File) -> Iterator[list[File]]:
+    """The files in a zip archive. Any other file stands for itself."""
     with reading(file):
-        if file.kind() != "zip":
-            return [file]
-        archive = zipfile.ZipFile(file.open())
-    members = sorted(archive.infolist(), key=lambda member: member.filename)
-    size = sum(member.file_size for member in members)
-    limits.enforce(len(members), limits.ARCHIVE_FILES, "files", file.source)
-    limits.enforce(size, limits.ARCHIVE_BYTES, "bytes unpacked", file.source)
-    return [
-        File(
-            f"{file.source}/{member.filename}",
-            file.name / member.filename.lstrip("/"),
-            member.file_size,
-            partial(archive.open, member),
-        )
-        for member in members
-        if not member.is_dir() and _is_content(member.filename)
-    ]
+        is_archive = file.kind() == "zip"
+    if not is_archive:
+        yield [file]
+        return
+    with file.open() as stream, zipfile.ZipFile(stream) as archive:
+        members = sorted(archive.infolist(), key=lambda member: member.filename)
+        size = sum(member.file_size for member in members)
+        limits.enforce(len(members), limits.ARCHIVE_FILES, "files", file.source)
+        limits.enforce(size, limits.ARCHIVE_BYTES, "bytes unpacked", file.source)
+        yield [
+            File(
+                f"{file.source}/{member.filename}",
+                file.name / member.filename.lstrip("/"),
+                member.file_size,
+                partial(archive.open, member),
+            )
+            for member in members
+            if not member.is_dir() and _is_content(member.filename)
+        ]
 
 
 def _local_files(folder: Path, root: Path) -> Iterator[File]:

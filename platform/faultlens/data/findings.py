@@ -1,11 +1,15 @@
 """What was repaired, refused or worth knowing while reading. A finding never quotes the text."""
 
+import logging
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 Action = Literal["refused", "left out", "repaired", "note"]
+Warn = Callable[[str], None]
+
+log_warning: Warn = logging.getLogger("faultlens").warning
 
 LINKS_UNUSED = "relations, events and attributes are not used; their spans are"
 
@@ -33,12 +37,17 @@ class Finding:
         return f"{where} ({self.detail})" if self.detail else where
 
 
-def summarise(findings: Iterable[Finding], shown: int | None = 3) -> Iterator[str]:
-    """One message for each kind of finding, with its count and its first `shown` places."""
-    places = defaultdict(list)
-    for finding in findings:
-        places[finding.action, finding.reason].append(finding.place)
-    for (action, reason), found in places.items():
-        rest = len(found[shown:]) if shown else 0
-        more = f" and {rest:,} more" if rest else ""
-        yield f"{action.capitalize()} ({len(found):,}): {reason}. At {', '.join(found[:shown])}{more}."
+def summarise(findings: Iterable[Finding], shown: int = 3) -> Iterator[str]:
+    """One message for each kind of finding, with its count and its first few places."""
+    for (action, reason), found in by_kind(findings).items():
+        places = ", ".join(finding.place for finding in found[:shown])
+        more = f" and {len(found) - shown:,} more" if len(found) > shown else ""
+        yield f"{action.capitalize()} ({len(found):,}): {reason}. At {places}{more}."
+
+
+def by_kind(findings: Iterable[Finding]) -> dict[tuple[Action, str], list[Finding]]:
+    """The gravest kinds first."""
+    kinds = defaultdict(list)
+    for finding in sorted(findings, key=lambda finding: get_args(Action).index(finding.action)):
+        kinds[finding.action, finding.reason].append(finding)
+    return kinds

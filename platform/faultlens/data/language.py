@@ -28,12 +28,12 @@ _FOREIGN = _words(
     "der das und ist wurde wurden wegen nicht ein eine einer eines einem einen durch mit von für "
     "auf aus dem des den im zu zum zur nach bei sich wird aufgrund infolge "
     "het een werd niet voor naar zijn wordt "
-    "le les une est été du au aux dans pour sur avec qui que à pas sont "
+    "le les une est été du au dans pour sur avec qui que à pas sont "
     "de la el los las una por fue con se debido en un y "
     "uma foi não em ao da pela pelo devido com "
     "il della dello di è che alla nel gli una stato stata "
     "och att på av är ett för inte som ja oli että ei vuoksi "
-    "się nie z przez został została powodu na że byl byla bylo kvůli "
+    "się nie przez został została powodu że byl byla bylo kvůli "
     "ve bir için nedeniyle ile yang dan karena tidak dari"
 )
 _CLEAN_TOKEN = regex.compile(

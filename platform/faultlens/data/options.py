@@ -20,7 +20,7 @@ class ReadOptions(Config):
     """On the command line each of these is `--read key=value`."""
 
     text: str | None = None
-    """The column or field of the text. In CoNLL, a column's number."""
+    """The column or field of the text, or several to join. In CoNLL, a column's number."""
     label: str | None = None
     """The column or field of the class, spans or tags. In CoNLL, a column's number."""
     group: str | None = None

@@ -45,8 +45,9 @@ def _path_reports(
     file = None
     for file in files:
         try:
-            for member in unpacked(file):
-                yield from _guarded(member, options)
+            with unpacked(file) as members:
+                for member in members:
+                    yield from _guarded(member, options)
         except FaultlensError as error:
             yield _unreadable(file, error)
     if file is None:

@@ -13,23 +13,22 @@ _STOP = re.compile(
 )
 _LINE = re.compile(r"\S(?:[^\n\r\f\u2028\u2029]*\S)?")
 _NUMBERING = r"(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[IVX]{1,4})"
-_BULLET = re.compile(
-    rf"[•▪●◦·*\uf0b7]|[-–o]\s|\(?{_NUMBERING}[.)]\s+[A-Z\"]|[（(]?[\d一二三四五六七八九十]{{1,2}}[、）]"
-)
+_BULLET = re.compile(r"[•▪●◦·*#\uf0b7](?!\d)")
+_ITEM = re.compile(rf"[-–o]\s|\(?{_NUMBERING}[.)]\s|[（(]?[\d一二三四五六七八九十]{{1,2}}[、）]")
 _OPENING_NUMBER = re.compile(rf"\s*\(?{_NUMBERING}")
 _NEXT = re.compile(r"\s*[\"'“‘(\[]*(\S?)")
 _LAST_WORD = re.compile(r"[A-Za-z][A-Za-z.]*$")
-_NEVER_LAST = frozenset(
-    "mr mrs ms dr st mt messrs prof vs e.g i.e cf approx viz u.s mfg".split()  # noqa: SIM905
+_INITIALS = re.compile(r"(?<!\S)[A-Z]\.\s[A-Z]\.")
+_NEVER_LAST = re.compile(r"mr|mrs|dr|st|mt|prof|vs|e\.g|i\.e|cf|approx|viz|u\.s|mfg")
+_BEFORE_NUMBER = re.compile(
+    "nos?|figs?|rev|refs?|sect?|para|ch|vol|pp?|eq|art|elev|el|ext|tel|reg|specs?|max|min|ca|"
+    "jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec"
 )
-_BEFORE_NUMBER = frozenset(
-    "no nos fig figs rev ref refs sec sect para ch vol p pp eq art elev el ext tel reg spec "  # noqa: SIM905
-    "specs jan feb mar apr jun jul aug sep sept oct nov dec max min ca est".split()
+_UNFINISHED = re.compile(
+    r"(?i)(?:[,，、(（]|\w-|\b(?:an|the|of|to|in|on|at|by|for|from|with|and|or|that|which|was|were|"
+    r"is|are|had|has|been|because|due|when|while|after|during|(?-i:a)))$"
 )
-_CONNECTIVE = re.compile(
-    r"(?i)(?:[,，、(（-]|\b(?:a|an|the|of|to|in|on|at|by|for|from|with|and|or|that|was|were|is|are))$"
-)
-_NARROWEST_WRAP = 40
+_NARROWEST_MARGIN, _WIDEST_MARGIN = 20, 160
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
@@ -46,32 +45,33 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
 def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
     """Runs of lines joined by wrapping. A heading, a list item or a table's row stands alone."""
     lines = list(_LINE.finditer(text))
-    start = 0
+    first = 0
     for at, line in enumerate(lines):
-        if at + 1 == len(lines) or not _is_wrapped(text, lines, at):
-            yield lines[start].start(), line.end()
-            start = at + 1
+        in_list = bool(_ITEM.match(text, lines[first].start()))
+        if at + 1 == len(lines) or not _runs_on(text, lines, at, in_list):
+            yield lines[first].start(), line.end()
+            first = at + 1
 
 
-def _is_wrapped(text: str, lines: list[re.Match[str]], at: int) -> bool:
+def _runs_on(text: str, lines: list[re.Match[str]], at: int, in_list: bool) -> bool:
     line, following = lines[at][0], lines[at + 1][0]
     gap = text[lines[at].end() : lines[at + 1].start()]
     spaced = max(gap.count("\n"), gap.count("\r")) > 1
-    if _BULLET.match(following) and (
-        following[0] != "-" or not following[2:3].islower() or line[-1] in ":;." or line[0] == "-"
-    ):
+    # Elsewhere `3. The pump` is as likely to be the end of `Mode 3.` as the start of an item.
+    if _BULLET.match(following) or (_ITEM.match(following) and (in_list or line[-1] in ":;.：；")):
         return False
     if following[0].islower():
-        return not spaced or len(line) >= _NARROWEST_WRAP
-    if spaced or (line.isupper() and _is_prose(following) and not _CONNECTIVE.search(line[-6:])):
+        return not spaced or len(line) >= 2 * _NARROWEST_MARGIN
+    if _UNFINISHED.search(line, max(len(line) - 8, 0)):
+        return not spaced or len(line) >= 2 * _NARROWEST_MARGIN
+    if spaced or line[-1] in ":：" or (line.isupper() and line[-1] != "." and _is_prose(following)):
         return False
-    if _CONNECTIVE.search(line[-6:]):
+    if line.startswith(("The ", "THE ")) and not _ITEM.match(following):
         return True
     # A line was wrapped if the next word would not have fitted on it.
     margin = max(_width(near[0]) for near in lines[max(at - 2, 0) : at + 3])
-    next_word = following[:40].split()[0] if following[0].isascii() else "  "
-    needed = _width(line) + 1 + len(next_word)
-    return margin <= 160 and needed > max(0.75 * margin, 0.6 * _NARROWEST_WRAP)
+    needed = _width(line) + 1 + (len(following[:40].split()[0]) if following[0].isascii() else 1)
+    return margin <= _WIDEST_MARGIN and needed > 0.75 * max(margin, _NARROWEST_MARGIN)
 
 
 def _is_prose(line: str) -> bool:
@@ -97,13 +97,16 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     if first in ",;:":
         return False
     if stop[0] != ".":
-        return not first.islower()
+        return not first.islower() and not (stop[0] == ".)" and first.isdigit())
     if stop.start() - start < 20 and _OPENING_NUMBER.fullmatch(text, start, stop.start()):
         return False
     before = text[max(start, stop.start() - 12) : stop.start()]
     word = last[0].lower() if (last := _LAST_WORD.search(before)) else ""
-    if word in _NEVER_LAST or (word in _BEFORE_NUMBER and (first.isdigit() or first == "#")):
+    numbers = _BEFORE_NUMBER.fullmatch(word)
+    if _NEVER_LAST.fullmatch(word) or (numbers and (first.isdigit() or first == "#")):
+        return False
+    if len(word) == 1 and _INITIALS.search(text, max(start, stop.start() - 5), stop.end() + 3):
         return False
     if first.islower():
-        return len(word) > 4 and "." not in word and word not in _BEFORE_NUMBER
+        return len(word) > 4 and "." not in word and not numbers
     return "." not in word or word in ("a.m", "p.m") or len(word) > 5

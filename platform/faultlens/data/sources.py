@@ -3,6 +3,7 @@
 import os
 import re
 from collections import defaultdict
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -18,7 +19,8 @@ from faultlens.data.labelled import read_labelled
 from faultlens.data.near_duplicates import join_near_duplicates
 from faultlens.data.options import DEFAULTS, ReadOptions
 from faultlens.data.splits import hold_out
-from faultlens.data.uris import is_uri
+
+Splits = dict[str, list[Document]]
 
 SAMPLE = "sample"
 WHOLE = "all"
@@ -28,14 +30,14 @@ _SPLIT_NAME = re.compile(
     r"(?<![a-z])(?:(?P<train>train(?:ing)?)|(?P<dev>dev|val|valid|validation|testa)"
     r"|(?P<test>testb?))(?![a-z])"
 )
-_PAPERWORK = re.compile(r"(?i)readme|licen[sc]e|.*\.(?:md|conf|pdf|docx)$|dataset_(?:info|dict)")
+_PAPERWORK = re.compile(r"(?i)(?:readme|licen[sc]e)(?:\.\w+)?|.*\.(?:md|conf|pdf|docx)")
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
     name: str
     """Without its folder."""
-    splits: dict[str, list[Document]]
+    splits: Splits
     """Data with no splits of its own, or one split that was asked for, is under `WHOLE`."""
     findings: list[Finding]
 
@@ -46,19 +48,20 @@ class Source:
 
 def read_source(data: str | Path, options: ReadOptions) -> Source:
     location, split = parse_data(data)
+    name = Path(location).absolute().name
     findings: list[Finding] = []
     if location == SAMPLE:
         splits = {WHOLE: list(sample_documents())}
     elif location in CORPORA:
-        files = [file for path in fetch_corpus(str(location)) for file in _files(path)]
-        splits = _read_splits(files, DEFAULTS, findings)
+        cached = [file for path in fetch_corpus(name) for file in find_files(path)]
+        files = [replace(file, source=f"{name}/{file.name}") for file in cached]
+        splits = _read_files(name, files, DEFAULTS, findings)
         if WHOLE in splits:
             rest, test = hold_out(join_near_duplicates(splits[WHOLE]), 0.2, "test")
             splits = {"train": rest, "test": test}
         splits = with_dev(splits, DEFAULTS)
     else:
-        splits = _read_splits(_files(location), options, findings)
-    name = Path(location).name if is_uri(location) else Path(location).absolute().name
+        splits = _read_files(name, _files(location), options, findings)
     source = Source(name, splits, findings)
     if split is None:
         return source
@@ -78,7 +81,13 @@ def parse_data(data: str | Path) -> tuple[str | Path, str | None]:
     return (location, split) if location and split in (*SPLITS, WHOLE) else (data, None)
 
 
-def with_dev(splits: dict[str, list[Document]], options: ReadOptions) -> dict[str, list[Document]]:
+def local_inputs(data: str | Path) -> list[Path]:
+    """The paths that DATA is read from, which no output may replace."""
+    path = Path(parse_data(data)[0]).expanduser()
+    return [path, *_brat_partner(path)]
+
+
+def with_dev(splits: Splits, options: ReadOptions) -> Splits:
     """The splits, with dev held out of train if there is none."""
     if "dev" in splits:
         return splits
@@ -92,19 +101,27 @@ def _files(location: str | Path) -> list[File]:
     if re.fullmatch(r"[\w-]+", str(location)) and not os.path.lexists(path):
         known = unknown("file or corpus", str(location), (SAMPLE, *CORPORA))
         raise FaultlensError(f"{known} Or give the path of a file or folder.")
-    found = list(find_files(location))
-    if path.suffix in (".ann", ".txt") and len(found) == 1:
-        partner = path.with_suffix(".txt" if path.suffix == ".ann" else ".ann")
-        found += find_files(partner) if partner.is_file() else ()
-    files = [inner for file in found for inner in unpacked(file)]
-    if not files:
-        raise FaultlensError(f"{location} holds no files. Give a file of labelled text.")
-    return [file for file in files if not _PAPERWORK.match(file.name.name)] or files
+    return [file for named in (location, *_brat_partner(path)) for file in find_files(named)]
 
 
-def _read_splits(
-    files: list[File], options: ReadOptions, findings: list[Finding]
-) -> dict[str, list[Document]]:
+def _brat_partner(path: Path) -> list[Path]:
+    other = {".ann": ".txt", ".txt": ".ann"}.get(path.suffix)
+    partner = path.with_suffix(other) if other else None
+    return [partner] if partner and partner.is_file() else []
+
+
+def _read_files(
+    name: str, found: list[File], options: ReadOptions, findings: list[Finding]
+) -> Splits:
+    with ExitStack() as archives:
+        files = [inner for file in found for inner in archives.enter_context(unpacked(file))]
+        if not files:
+            raise FaultlensError(f"{name} holds no files. Give a file of labelled text.")
+        content = [file for file in files if not _PAPERWORK.fullmatch(file.name.name)]
+        return _read_splits(content or files, options, findings)
+
+
+def _read_splits(files: list[File], options: ReadOptions, findings: list[Finding]) -> Splits:
     """Files are splits if their names or folders say so, and there is train and another."""
     named: dict[str, list[File]] = defaultdict(list)
     for file in files:

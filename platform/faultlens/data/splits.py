@@ -36,7 +36,7 @@ def text_group(text: str) -> str:
 def hold_out(
     documents: Iterable[Document], fraction: float, salt: str = ""
 ) -> tuple[list[Document], list[Document]]:
-    """The documents kept, and those of about `fraction` of the groups. Salts split independently."""
+    """The documents kept, and those of about `fraction` of the groups. Each salt splits anew."""
     kept: list[Document] = []
     held: list[Document] = []
     for document in documents:

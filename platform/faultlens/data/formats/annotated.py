@@ -54,7 +54,7 @@ class AnnotatedReader:
         if is_task:
             marked = label_studio.annotations(fields, self.options)
             votes = [self._labelled(blank, one, one["label"], None) for one in marked]
-            return [Vote(vote, (source, line, id(fields))) for vote in votes or [blank]]
+            return [Vote(vote, (source, line)) for vote in votes or [blank]]
         label = _decoded(value_for("label", data, self.options))
         if (
             tokens is not None
@@ -64,12 +64,10 @@ class AnnotatedReader:
             label = None if isinstance(label, list) else _class_name(label)
             return [Vote(replace(blank, label=label, entities=entities))]
         if "answer" in known:
-            task = known.get("inputhash")
+            task = known.get("taskhash")
             return [Vote(self._answered(blank, known, label), task and ("prodigy", task))]
-        if holds_spans(label) or isinstance(label, list) or "startoffset" in _span_keys(known):
-            cluener = isinstance(label, dict)
-            document = self._labelled(blank, known, label, "characters" if cluener else None)
-            return [Vote(document, doccano=not cluener)]
+        if isinstance(label, list) or "relations" in known or "startoffset" in _span_keys(known):
+            return [Vote(self._labelled(blank, known, label, None), doccano=True)]
         return [Vote(self._labelled(blank, known, label, "characters"))]
 
     def _labelled(

@@ -1,7 +1,7 @@
 """One document from what several annotators made of the same text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from faultlens.core.document import Document
@@ -21,28 +21,32 @@ class Vote:
 def merge_votes(
     votes: Sequence[Vote], options: ReadOptions, findings: list[Finding]
 ) -> Iterator[Document]:
+    marks_spans = any(vote.document.entities for vote in votes)
+    for task in _tasks(votes):
+        documents = [vote.document for vote in task]
+        if task[0].doccano:
+            marked = any(document.entities for document in documents)
+            empty = options.empty or ("negative" if len(task) == 1 else "unlabelled")
+            empty_is_answer = marks_spans and empty == "negative" and not marked
+        else:
+            # A tool lists no spans in a project that only classifies, either.
+            empty_is_answer = marks_spans or task[0].task is None
+        if not empty_is_answer:
+            documents = [replace(d, entities=None) if d.entities == () else d for d in documents]
+        yield documents[0] if len(documents) == 1 else _merged(documents, findings)
+
+
+def _tasks(votes: Sequence[Vote]) -> Iterable[list[Vote]]:
     tasks: dict[Hashable, list[Vote]] = defaultdict(list)
     repeats: Counter[Hashable] = Counter()
     for position, vote in enumerate(votes):
         document, task = vote.document, vote.task
-        if task is None and document.id and (vote.doccano or document.entities == ()):
+        if vote.doccano and document.id:
             # A second record with this id in one file is a record of its own.
-            repeats[document.id, document.text, document.source] += 1
-            task = document.id, repeats[document.id, document.text, document.source]
+            repeats[document.id, document.source] += 1
+            task = document.id, repeats[document.id, document.source]
         tasks[(task, document.text) if task else position].append(vote)
-    has_spans = any(vote.document.entities for vote in votes)
-    for task_votes in tasks.values():
-        empty = options.empty or ("unlabelled" if len(task_votes) > 1 else "negative")
-        documents = [vote.document for vote in task_votes]
-        if (not has_spans and task_votes[0].task is not None) or (
-            task_votes[0].doccano and not has_spans
-        ):
-            documents = [replace(document, entities=None) for document in documents]
-        elif task_votes[0].task is None and (
-            empty == "unlabelled" or any(document.entities for document in documents)
-        ):
-            documents = [replace(d, entities=d.entities or None) for d in documents]
-        yield documents[0] if len(documents) == 1 else _merged(documents, findings)
+    return tasks.values()
 
 
 def _merged(documents: list[Document], findings: list[Finding]) -> Document:

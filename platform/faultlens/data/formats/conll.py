@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from faultlens.core.document import Document
 from faultlens.data.findings import BadFile, BadRecord, Finding
+from faultlens.data.formats.fields import checked
 from faultlens.data.formats.offsets import tidy
 from faultlens.data.formats.tags import CHINESE, TAG, TagDecoder, join_tokens
 from faultlens.data.options import ReadOptions
@@ -74,43 +76,40 @@ def conll_documents(
 ) -> Iterator[Document]:
     """The sentences after a `-DOCSTART-` are a group, named by a hash of their text."""
     decoder = TagDecoder()
-    for report, marked in _reports(lines, layout):
-        sentences = []
-        for line, rows in report:
-            try:
-                tokens, tags = _tokens_and_tags(rows, layout)
-                text, starts = join_tokens(tokens, layout.by_character)
-                spans = decoder.spans(tokens, starts, tags, line)
-                sentences.append((line, text, tidy(text, spans, source, line, findings)))
-            except BadRecord as error:
-                findings.append(Finding("refused", str(error), source, line))
-        group = text_group("".join(text for _, text, _ in sentences)) if marked else None
-        for line, text, entities in sentences:
-            yield Document("", text, group, entities=entities, source=source, line=line)
+    reports: list[list[Document]] = [[]]
+    for line, rows in _sentences(lines, layout):
+        if not rows:
+            reports.append([])
+            continue
+        try:
+            tokens, tags = _tokens_and_tags(rows, layout)
+            text, starts = join_tokens(tokens, layout.by_character)
+            spans = decoder.spans(tokens, starts, tags, line)
+            entities = tidy(checked(text), spans, source, line, findings)
+            reports[-1].append(Document("", text, entities=entities, source=source, line=line))
+        except BadRecord as error:
+            findings.append(Finding("refused", str(error), source, line))
     findings.extend(decoder.repairs(source))
+    # A lone marker opens a file, not a report.
+    marked = sum(map(bool, reports)) > 1
+    for report in reports:
+        group = text_group("".join(sentence.text for sentence in report)) if marked else None
+        yield from (replace(sentence, group=group) for sentence in report) if group else report
 
 
-Sentence = tuple[int, list[str]]
-
-
-def _reports(lines: Iterable[str], layout: Layout) -> Iterator[tuple[list[Sentence], bool]]:
-    """Each report's sentences with their first lines, and whether the file marks its reports."""
-    report: list[Sentence] = []
+def _sentences(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[str]]]:
+    """Each sentence's first line number and rows. Where a report starts there are no rows."""
     rows: list[str] = []
-    marked = False
-    for number, line in enumerate(lines, 1):
-        if not line or line.isspace():
+    for number, line in enumerate(chain(lines, ["\n"]), 1):
+        opens_report = line[0] in "-#" and line.startswith(("-DOCSTART-", "# newdoc"))
+        if opens_report or line.isspace():
+            if rows:
+                yield number - len(rows), rows
+            if opens_report:
+                yield number, []
             rows = []
-        elif line[0] in "-#" and line.startswith(("-DOCSTART-", "# newdoc")):
-            marked = True
-            yield report, marked
-            report, rows = [], []
-        elif rows:
+        elif rows or line[0] != "#" or _is_row(_cells(line, layout.separator), layout):
             rows.append(line)
-        elif line[0] != "#" or _is_row(_cells(line, layout.separator), layout):
-            rows = [line]
-            report.append((number, rows))
-    yield report, marked
 
 
 def _is_row(cells: list[str], layout: Layout) -> bool:

@@ -21,7 +21,7 @@ _NAMES: dict[Role, tuple[str, ...]] = {
         "sentences?|sent|文本|句子",
         r"(?!id)\w*(?<!con)text|\w*narrative|content|body|正文|内容",
         r"\w*description|abstract|\w*描述|\w*经过",
-        "summary|details|tokens|words|data",
+        "summary|details|report|document|tokens|words|data",
     ),
     "label": (
         "labels?",
@@ -63,7 +63,11 @@ def names_for(role: Role, names: Iterable[str], options: ReadOptions) -> tuple[s
 def _claimants(role: Role, names: tuple[str, ...], chosen: str | None) -> tuple[str, ...]:
     if chosen in names:
         return (chosen,)
-    for tier in _NAMES[role] if chosen is None else [re.escape(simplified(chosen))]:
+    if chosen is not None:
+        by_key = {simplified(name): name for name in names}
+        keys = [simplified(part) for part in (chosen.split(",") if role == "text" else [chosen])]
+        return tuple(by_key[key] for key in keys) if by_key.keys() >= set(keys) else ()
+    for tier in _NAMES[role]:
         if found := tuple(name for name in names if re.fullmatch(tier, simplified(name))):
             return found
     return ()
@@ -76,6 +80,8 @@ def value_for(role: Role, fields: Mapping[str, Any], options: ReadOptions) -> An
             return None
         case (name,):
             return fields[name]
+        case names if role == "text" and options.text:
+            return "\n\n".join(filter(None, (as_text(fields[name]) for name in names)))
         case names:
             choices = " or ".join(f"--read {role}={quoted(name)}" for name in names)
             raise BadFile(f"several columns could be the {role}. Choose with {choices}.")
@@ -114,7 +120,8 @@ def as_text(value: Any) -> str:
 
 def name_for(role: Role, fields: Mapping[str, Any], options: ReadOptions) -> str | None:
     """A record's id or group."""
-    value = value_for(role, fields, options)
+    texts = names_for("text", fields, options)
+    value = value_for(role, {k: v for k, v in fields.items() if k not in texts}, options)
     return None if isinstance(value, list | dict) else checked(as_text(value).strip()) or None
 
 

@@ -1,4 +1,4 @@
-"""The built-in sample: `# report` lines, then a class and a sentence with `[text|Type]` entities."""
+"""The built-in sample: `# report` lines, then a class and a sentence with `[text|Type]`s."""
 
 import re
 from collections.abc import Iterator

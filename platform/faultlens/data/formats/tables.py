@@ -88,7 +88,8 @@ def _header_position(top: list[Row], options: ReadOptions) -> int:
 
 
 def _short(cells: Sequence[str]) -> list[str]:
-    return [cell for cell in cells if len(cell) <= 60]
+    """The cells that could be names. A row with a bare number in it is data."""
+    return [] if any(map(str.isdecimal, cells)) else [cell for cell in cells if len(cell) <= 60]
 
 
 def _width(row: Row) -> int:

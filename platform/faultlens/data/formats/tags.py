@@ -65,7 +65,7 @@ class TagDecoder:
         ]
 
     def repairs(self, source: str) -> Iterator[Finding]:
-        """Opening with `I-` is the rule in IOB1 and IO, and a slip in a file that mostly does not."""
+        """Opening with `I-` is the rule in IOB1 and IO, and a slip where most open with `B-`."""
         if len(self._opened_inside) <= self._begun:
             reason = "an entity opens with an inside or end tag, which was read as its start"
             yield from (Finding("repaired", reason, source, line) for line in self._opened_inside)
