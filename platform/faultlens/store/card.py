@@ -1,0 +1,106 @@
+"""`model.json`: what a model folder holds, and the checksums that vouch for it."""
+
+import hashlib
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+from faultlens.core.config import Config
+from faultlens.core.document import Dataset, Language, Task
+from faultlens.core.errors import FaultlensError
+from faultlens.core.scores import Counts
+from faultlens.core.settings import Settings
+from faultlens.data.splits import group_key
+from faultlens.store.folder import Folder
+
+FORMAT = 1
+CARD = "model.json"
+TRAINED_ON = "trained_on.json"
+
+
+class Scores(Config):
+    precision: float
+    recall: float
+    f1: float
+    support: int
+
+    @classmethod
+    def of(cls, counts: Counts) -> "Scores":
+        return cls(**{name: getattr(counts, name) for name in cls.model_fields})
+
+
+class TrainingData(Config):
+    source: str
+    fingerprint: str
+    train_records: int
+    dev_records: int
+    notice: str | None
+
+
+class Card(Config):
+    format: int
+    created: datetime
+    task: Task
+    language: Language
+    labels: tuple[str, ...]
+    settings: Settings
+    dev: Scores
+    data: TrainingData
+    files: dict[str, str]
+
+
+def write_card(model: Path, settings: Settings, dataset: Dataset, dev: Counts) -> None:
+    """Describe and seal a folder that a model has been saved to."""
+    (model / TRAINED_ON).write_text(json.dumps(sorted(set(map(group_key, dataset.train)))))
+    card = Card(
+        format=FORMAT,
+        created=datetime.now(UTC).replace(microsecond=0),
+        task=dataset.task,
+        language=dataset.language,
+        labels=dataset.labels,
+        settings=settings,
+        dev=Scores.of(dev),
+        data=TrainingData(
+            source=dataset.source,
+            fingerprint=dataset.fingerprint,
+            train_records=len(dataset.train),
+            dev_records=len(dataset.dev),
+            notice=dataset.notice,
+        ),
+        files={file.name: _checksum(file) for file in sorted(model.iterdir())},
+    )
+    (model / CARD).write_text(card.model_dump_json(indent=2), encoding="utf-8")
+
+
+def read_card(model: Folder) -> Card:
+    try:
+        values = json.loads(model.read(CARD))
+        newer = values["format"] > FORMAT
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise FaultlensError(f"{model} is not a model folder: it has no valid {CARD}.") from error
+    if newer:
+        raise FaultlensError(
+            f"{model} has format {values['format']}, and this faultlens reads up to {FORMAT}. "
+            "Upgrade faultlens."
+        )
+    return Card.parse(values, f"{model}/{CARD}")
+
+
+def verify(model: Path, card: Card) -> None:
+    for name, checksum in card.files.items():
+        file = model / name
+        if file.parent != model or not file.is_file() or _checksum(file) != checksum:
+            raise FaultlensError(
+                f"The model is damaged: {file} is missing or does not match its checksum. "
+                "Restore the folder, or use another version."
+            )
+
+
+def trained_groups(model: Folder) -> set[str]:
+    """The hashed groups of the training split, which a fair comparison must leave out."""
+    return set(json.loads(model.read(TRAINED_ON)))
+
+
+def _checksum(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
