@@ -1,0 +1,94 @@
+"""An untrained network and its examples. What trials have in common is made once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from cachetools import LRUCache, cached
+from torch import Tensor
+
+from faultlens.core.document import Dataset
+from faultlens.core.settings import Settings
+from faultlens.encoding.codecs import Example, make_codec
+from faultlens.encoding.windows import by_token_budget, pad
+from faultlens.encoding.words import Vocabulary
+from faultlens.models import pretrained, rs
+from faultlens.models.checkpoints import locate
+from faultlens.models.encoders import Embeddings, Encoder, pretrained_encoder
+from faultlens.models.network import Network
+from faultlens.training.batches import epoch_batches, tokens
+from faultlens.training.cache import FeatureCache, shared_cache
+
+# How much training text the SwiGLU conversion is fitted to.
+_CONVERSION_TOKENS = 6000
+
+
+@dataclass(frozen=True)
+class Start:
+    network: Network
+    examples: list[Example]
+    cache: FeatureCache
+
+
+def prepare(settings: Settings, dataset: Dataset) -> Start:
+    vocabulary, examples = _tokenize(settings, dataset)
+    model = _load(settings, dataset) if settings.encoder else None
+    torch.manual_seed(settings.seed)
+    encoder: Encoder = (
+        pretrained_encoder(model, settings)
+        if model
+        else Embeddings(len(vocabulary), settings.embedding_size, settings.dropout)
+    )
+    network = Network(encoder, make_codec(vocabulary, settings, dataset.labels))
+    cache = shared_cache((_weights_key(settings, dataset), settings.frozen_layers))
+    return Start(network, examples, cache)
+
+
+def _text_key(settings: Settings, dataset: Dataset) -> tuple[Any, ...]:
+    encoder = settings.encoder and locate(settings.encoder).identity
+    return dataset.fingerprint, dataset.task, encoder, settings.max_tokens
+
+
+def _weights_key(settings: Settings, dataset: Dataset) -> tuple[Any, ...]:
+    swiglu = settings.swiglu and settings.swiglu_multiple
+    return *_text_key(settings, dataset), settings.rmsnorm, swiglu
+
+
+@cached(LRUCache(4), key=lambda settings, data: (_text_key(settings, data), settings.scheme))
+def _tokenize(settings: Settings, dataset: Dataset) -> tuple[Vocabulary, list[Example]]:
+    if settings.encoder:
+        vocabulary = pretrained.load_vocabulary(locate(settings.encoder))
+    else:
+        vocabulary = Vocabulary.learn(document.text for document in dataset.train)
+    codec = make_codec(vocabulary, settings, dataset.labels)
+    return vocabulary, [example for record in dataset.train for example in codec.examples(record)]
+
+
+def _load(settings: Settings, dataset: Dataset) -> Any:
+    model = pretrained.load_model(locate(str(settings.encoder)), settings.dropout)
+    rs.convert(model, settings)
+    if settings.swiglu:
+        model.load_state_dict(_fitted_weights(settings, dataset))
+    return model
+
+
+@cached(LRUCache(4), key=_weights_key)
+def _fitted_weights(settings: Settings, dataset: Dataset) -> dict[str, Tensor]:
+    model = pretrained.load_model(locate(str(settings.encoder)), settings.dropout)
+    torch.manual_seed(0)
+    rs.convert(model, settings, conversion_sample(_tokenize(settings, dataset)[1]))
+    return model.state_dict()
+
+
+def conversion_sample(examples: Sequence[Example]) -> list[tuple[Tensor, Tensor]]:
+    """Batches of (ids, mask), the same whatever the seed."""
+    rows: list[tuple[int, ...]] = []
+    room = _CONVERSION_TOKENS
+    for (example,) in epoch_batches(examples, 1, seed=0, epoch=0):
+        rows += [window.ids for window in example.windows]
+        if (room := room - tokens(example)) <= 0:
+            break
+    batches = by_token_budget([len(row) for row in rows], 512)
+    padded = (pad([rows[index] for index in batch]) for batch in batches)
+    return [(torch.from_numpy(ids), torch.from_numpy(mask)) for ids, mask in padded]
