@@ -1,0 +1,83 @@
+"""What runs on the cluster: a trial in its Tune actor, or in a group of Ray Train workers."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import ray
+import torch
+from ray import tune
+
+from faultlens.distributed.resources import Plan
+from faultlens.search.attempt import attempt
+from faultlens.search.sweep import Assignment
+from faultlens.search.trial import Seat, Trial
+from faultlens.training.team import Team
+
+_RESTARTS = 2
+
+
+def host_trial(config: dict[str, str], assignment: Assignment, plan: Plan) -> None:
+    """Ray Train takes many seconds to start, so only a trial of several workers pays for it."""
+    trial = Trial.model_validate_json(config["trial"])
+    try:
+        if plan.workers == 1:
+            _work(trial, assignment, plan, Team.alone(plan.gpu), tune.report)
+        else:
+            _start_team(trial, assignment, plan)
+    except Exception as error:  # Whatever went wrong, the other trials go on.
+        tune.report(_as_result(trial.failed(error)))
+
+
+def _start_team(trial: Trial, assignment: Assignment, plan: Plan) -> None:
+    from ray.train import FailureConfig, RunConfig, ScalingConfig
+    from ray.train.torch import TorchConfig, TorchTrainer
+    from ray.tune.integration.ray_train import TuneReportCallback
+
+    # Ray Train takes in one report at each check, and workers wait until it has.
+    os.environ["RAY_TRAIN_HEALTH_CHECK_INTERVAL_S"] = "0.2"
+    storage = assignment.run.work(trial)
+    TorchTrainer(
+        _team_worker,
+        train_loop_config={"trial": trial, "assignment": ray.put(assignment), "plan": plan},
+        # Each worker's torch then chooses: NCCL on GPUs, Gloo on CPUs.
+        torch_config=TorchConfig(backend="undefined"),
+        scaling_config=ScalingConfig(
+            num_workers=plan.workers, use_gpu=plan.gpu, resources_per_worker=plan.worker
+        ),
+        run_config=RunConfig(
+            name="ray",
+            storage_path=storage.path,
+            storage_filesystem=storage.filesystem,
+            failure_config=FailureConfig(max_failures=_RESTARTS),
+            callbacks=[TuneReportCallback()],
+        ),
+    ).fit()
+
+
+def _team_worker(config: dict[str, Any]) -> None:
+    from ray import train
+    from ray.train.torch import get_device
+
+    context, plan = train.get_context(), config["plan"]
+    device = get_device() if plan.gpu else torch.device("cpu")
+    team = Team(device, context.get_world_rank(), context.get_world_size())
+    _work(config["trial"], ray.get(config["assignment"]), plan, team, train.report)
+
+
+def _work(
+    trial: Trial, assignment: Assignment, plan: Plan, team: Team, report: Callable[..., None]
+) -> None:
+    torch.set_num_threads(plan.cpus)
+    seat = Seat(
+        device=str(team.device),
+        threads=torch.get_num_threads(),
+        node=ray.get_runtime_context().get_node_id(),
+        gpus=tuple(map(str, ray.get_gpu_ids())),
+    )
+    for record in attempt(trial.changed(seats=tuple(team.gather(seat))), assignment, team):
+        report(_as_result(record))
+
+
+def _as_result(trial: Trial) -> dict[str, str]:
+    return {"trial": trial.model_dump_json()}

@@ -1,0 +1,148 @@
+"""A sweep on Ray Tune: Optuna proposes trials, ASHA stops poor ones, actors stay warm."""
+
+import logging
+import sys
+import time
+import warnings
+from contextlib import redirect_stdout
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ray import tune
+from ray.tune.schedulers import ASHAScheduler, TrialScheduler
+from ray.tune.search import Searcher
+
+from faultlens.distributed.cluster import environment
+from faultlens.distributed.resources import Plan
+from faultlens.search.sweep import Assignment, Sweep
+from faultlens.search.trial import Trial
+
+_SETTINGS = {
+    # The run's own records are what a sweep resumes from, so Tune's files are not needed.
+    "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",
+    # A trial reports its progress before it has a score.
+    "TUNE_DISABLE_STRICT_METRIC_CHECKING": "1",
+    "TUNE_DISABLE_SIGINT_HANDLER": "1",
+    "TUNE_WARN_EXCESSIVE_EXPERIMENT_CHECKPOINT_SYNC_THRESHOLD_S": "0",
+    "TUNE_PLACEMENT_GROUP_RECON_INTERVAL": "1",
+}
+# How long past its deadline a trial may take to save, when another has already given a model.
+_GRACE_SECONDS = 3.0
+
+
+class _Search(Searcher):
+    """Tune's `OptunaSearch` keeps its study in snapshots, which a kill leaves behind the truth."""
+
+    def __init__(self, sweep: Sweep) -> None:
+        super().__init__()
+        self._sweep = sweep
+        self._latest: dict[str, Trial] = {}
+
+    def suggest(self, trial_id: str) -> Any:
+        trial = self._sweep.next()
+        if trial is None:
+            return Searcher.FINISHED
+        self._latest[trial_id] = trial
+        return {"trial": trial.model_dump_json()}
+
+    def on_trial_result(self, trial_id: str, result: dict[str, Any]) -> None:
+        if trial_id in self._latest:
+            self._note(trial_id, _record(result))
+
+    def on_trial_complete(
+        self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False
+    ) -> None:
+        if trial_id not in self._latest:
+            return
+        trial = _record(result) if result else self._latest[trial_id]
+        if error:
+            trial = trial.failed("Its worker died, as when a node is lost or out of memory.")
+        elif trial.state == "running" and trial.history and not trial.leading:
+            trial = trial.changed(state="pruned")
+        self._note(trial_id, trial)
+
+    def save_to_dir(self, *_: Any, **__: Any) -> None:
+        """All state is in the run's folder."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {}
+
+    def _note(self, trial_id: str, trial: Trial) -> None:
+        self._latest[trial_id] = trial
+        if trial.state != "running":
+            del self._latest[trial_id]
+        self._sweep.update(trial)
+
+
+class _Pruning(ASHAScheduler):
+    """Trials are compared at a quarter and at half of their own schedules."""
+
+    def __init__(self) -> None:
+        super().__init__("percent", "dev_f1", "max", max_t=100, grace_period=25, reduction_factor=2)
+
+    def on_trial_result(self, tune_controller: Any, trial: Any, result: dict[str, Any]) -> str:
+        record = _record(result)
+        if record.state != "running" or not record.history or record.history[-1].done >= 1:
+            return TrialScheduler.CONTINUE
+        standing = {"percent": 100 * record.history[-1].done, "dev_f1": record.dev_f1}
+        decision = super().on_trial_result(tune_controller, trial, standing)
+        return TrialScheduler.CONTINUE if record.id == 0 or record.leading else decision
+
+    def on_trial_complete(self, tune_controller: Any, trial: Any, result: dict[str, Any]) -> None:
+        self.on_trial_remove(tune_controller, trial)
+
+
+class _Overtime(tune.Stopper):
+    """Trials keep the deadline themselves. This ends those that are still waiting for a node."""
+
+    def __init__(self, deadline: float | None) -> None:
+        self._deadline = deadline
+        self._saving_first_model = False
+        self._has_model = False
+
+    def __call__(self, trial_id: str, result: dict[str, Any]) -> bool:
+        state = _record(result).state
+        self._has_model |= state == "complete"
+        self._saving_first_model = state == "running" and not self._has_model
+        return False
+
+    def stop_all(self) -> bool:
+        late = self._deadline is not None and time.time() > self._deadline + _GRACE_SECONDS
+        return late and not self._saving_first_model
+
+
+def run_sweep(sweep: Sweep, assignment: Assignment, plan: Plan) -> None:
+    # A trial that only drives Ray Train takes no CPU, or such trials could starve their workers.
+    resources = plan.worker if plan.workers == 1 else {"CPU": 0, "memory": 1e6}
+    trainable = tune.with_parameters(_trial, assignment=assignment, plan=plan)
+    logging.getLogger("ray.tune").setLevel(logging.CRITICAL)
+    with (
+        TemporaryDirectory() as scratch,
+        environment({**_SETTINGS, "TUNE_MAX_PENDING_TRIALS_PG": str(plan.concurrent)}),
+        redirect_stdout(sys.stderr),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        tune.Tuner(
+            tune.with_resources(trainable, tune.PlacementGroupFactory([resources])),
+            tune_config=tune.TuneConfig(
+                search_alg=_Search(sweep),
+                scheduler=_Pruning(),
+                num_samples=len(sweep.waiting),
+                max_concurrent_trials=plan.concurrent,
+                reuse_actors=plan.workers == 1,
+                trial_dirname_creator=lambda trial: trial.trial_id,
+            ),
+            run_config=tune.RunConfig(
+                storage_path=scratch, stop=_Overtime(assignment.deadline), verbose=0
+            ),
+        ).fit()
+
+
+def _trial(config: dict[str, str], assignment: Assignment, plan: Plan) -> None:
+    from faultlens.distributed.hosts import host_trial
+
+    host_trial(config, assignment, plan)
+
+
+def _record(result: dict[str, Any]) -> Trial:
+    return Trial.model_validate_json(result["trial"])
