@@ -1,1 +1,52 @@
-"""Find what failed, and why, in industrial safety reports."""
+"""Find what failed, and why, in industrial safety reports.
+
+The verbs are imported on first use, so that importing this package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from faultlens.core.errors import FaultlensError
+
+if TYPE_CHECKING:
+    from faultlens.api.analysis import analyze, load
+    from faultlens.api.data import check, convert, fetch
+    from faultlens.api.demo import demo
+    from faultlens.api.models import list_models, promote, rollback, show
+    from faultlens.api.serving import serve
+    from faultlens.api.training import train, tune
+    from faultlens.data.options import ReadOptions
+
+_MODULES = {
+    "api.analysis": ("analyze", "load"),
+    "api.data": ("check", "convert", "fetch"),
+    "api.demo": ("demo",),
+    "api.models": ("list_models", "promote", "rollback", "show"),
+    "api.serving": ("serve",),
+    "api.training": ("train", "tune"),
+    "data.options": ("ReadOptions",),
+}
+__all__ = [
+    "FaultlensError",
+    "ReadOptions",
+    "analyze",
+    "check",
+    "convert",
+    "demo",
+    "fetch",
+    "list_models",
+    "load",
+    "promote",
+    "rollback",
+    "serve",
+    "show",
+    "train",
+    "tune",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"faultlens.{module}"), name)
+    raise AttributeError(f"module 'faultlens' has no attribute {name!r}")

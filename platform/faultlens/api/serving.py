@@ -1,0 +1,50 @@
+"""`serve`: the models over HTTP."""
+
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from faultlens.core.errors import FaultlensError
+from faultlens.serving.guard import api_key, is_loopback
+from faultlens.store.card import verify
+from faultlens.store.folder import home
+from faultlens.store.registry import Registry
+
+
+@contextmanager
+def serve(
+    *,
+    ner: str | None = None,
+    causal: str | None = None,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    address: str | None = None,
+) -> Iterator[str]:
+    """Serve for the length of a `with` block, which is given the URL. Port 0 is any free one."""
+    registry = Registry(home())
+    refs = registry.choose(ner, causal)
+    for version in map(registry.resolve, refs.values()):
+        if version.folder.local:
+            verify(version.folder.local, version.card)
+    if not is_loopback(host) and not api_key():
+        raise FaultlensError(
+            f"--host {host} would let other machines in. Set FAULTLENS_API_KEY to a secret first."
+        )
+    from faultlens.distributed import cluster
+    from faultlens.serving.app import running
+
+    if cluster.is_local(address) or not port:
+        port = _free(host, port)
+    with cluster.connected(address), running(refs, host, port) as url:
+        yield url
+
+
+def _free(host: str, port: int) -> int:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        with socket.create_server((host, port), family=family) as listener:
+            return listener.getsockname()[1]
+    except (OSError, OverflowError) as error:
+        raise FaultlensError(
+            f"Cannot listen on {host}:{port}: {error}. Choose another with --port."
+        ) from None

@@ -1,0 +1,172 @@
+"""`train` and `tune`. Training is a sweep of one trial."""
+
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from faultlens.api.hosting import Compute, carry_out
+from faultlens.api.promotion import promote_if_no_worse
+from faultlens.core.document import Dataset
+from faultlens.core.errors import FaultlensError
+from faultlens.data.datasets import load_dataset
+from faultlens.data.options import DEFAULTS, ReadOptions
+from faultlens.models.presets import draft
+from faultlens.reports.progress import say
+from faultlens.search.budget import Budget
+from faultlens.search.proposals import Proposer
+from faultlens.search.run import Request, Run
+from faultlens.search.space import Space, load_space
+from faultlens.search.trial import Trial, winner
+from faultlens.store.folder import writable_home
+from faultlens.store.registry import Registry
+
+
+class Best(BaseModel):
+    ref: str
+    live: bool
+    trial: int
+    dev_f1: float
+    params: dict[str, Any]
+
+
+class TrialSummary(BaseModel):
+    id: int
+    state: str
+    params: dict[str, Any]
+    dev_f1: float | None
+    seconds: float
+    shortened: bool
+    error: str | None
+
+
+class Outcome(BaseModel):
+    best: Best
+    trials: list[TrialSummary]
+    run: str
+    """The folder of the run's records."""
+    notice: str | None
+
+
+def train(
+    preset: str,
+    data: str | Path,
+    dev: str | Path | None = None,
+    *,
+    encoder: str | Path | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    name: str | None = None,
+    promote: bool = False,
+    resume: bool = False,
+    workers: int = 1,
+    gpu: bool | None = None,
+    address: str | None = None,
+    read: ReadOptions = DEFAULTS,
+) -> Outcome:
+    """Train one model and register it."""
+    space = Space(preset=preset, trials=1).fixing(choices(settings, encoder, seed))
+    compute = Compute(1, workers, gpu, address)
+    return _fit(space, data, dev, read, name, promote, resume, compute)
+
+
+def tune(
+    space: str | Path,
+    data: str | Path,
+    dev: str | Path | None = None,
+    *,
+    trials: int | None = None,
+    budget: str | float | None = None,
+    began: float | None = None,
+    encoder: str | Path | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    name: str | None = None,
+    promote: bool = False,
+    resume: bool = False,
+    workers: int = 1,
+    gpu: bool | None = None,
+    address: str | None = None,
+    read: ReadOptions = DEFAULTS,
+) -> Outcome:
+    """Search a space and register the winner. `budget` counts from `began`, by default now."""
+    limit = None if budget is None else Budget.parse(budget, began or time.time())
+    if trials is not None and trials < 1:
+        raise FaultlensError(f"--trials cannot be {trials}. Give 1 or more.")
+    loaded = load_space(space).fixing(choices(settings, encoder, seed))
+    compute = Compute(trials or loaded.trials, workers, gpu, address, limit)
+    return _fit(loaded, data, dev, read, name, promote, resume, compute)
+
+
+def choices(
+    settings: Mapping[str, Any] | None, encoder: str | Path | None, seed: int | None
+) -> dict[str, Any]:
+    named = {"encoder": None if encoder is None else str(encoder), "seed": seed}
+    return {**(settings or {}), **{key: v for key, v in named.items() if v is not None}}
+
+
+def _fit(
+    space: Space,
+    data: str | Path,
+    dev: str | Path | None,
+    read: ReadOptions,
+    name: str | None,
+    promote: bool,
+    resume: bool,
+    compute: Compute,
+) -> Outcome:
+    task = draft(space.first).task
+    home = writable_home()
+    registry = Registry(home)
+    name = name or task
+    registry.check_name(name, task)
+    dataset = load_dataset(data, task, dev, read, say)
+    proposer = Proposer(space, dataset)
+    if not space.search:
+        for idle in sorted(key for key in space.settings if not proposer.first.applies(key)):
+            say(f"{idle} has no effect on this model.")
+
+    request = Request(name=name, space=space, fingerprint=dataset.fingerprint)
+    run = Run.resume(home, request) if resume else Run.new(home, request)
+    carry_out(run, proposer, dataset, compute)
+
+    best = _best(run)
+    if (number := run.registered().get(best.id)) is None:
+        number = registry.add(name, run.model(best))
+        run.hand_over(best, number)
+    version = registry.version(name, number)
+    if promote:
+        say(promote_if_no_worse(registry, name, version, dataset))
+    return _outcome(run, best, version.ref, registry.live(name) == version, dataset)
+
+
+def _best(run: Run) -> Trial:
+    trials = run.trials()
+    if best := winner(trials):
+        return best
+    if trials:
+        raise FaultlensError(f"No trial gave a model. Trial {trials[0].id}: {trials[0].error}")
+    raise FaultlensError(
+        "The budget ended before the cluster had room for a trial. "
+        "Run the command again with --resume, when there is room or with a longer --budget."
+    )
+
+
+def _outcome(run: Run, best: Trial, ref: str, live: bool, dataset: Dataset) -> Outcome:
+    return Outcome(
+        best=Best(
+            ref=ref,
+            live=live,
+            trial=best.id,
+            dev_f1=best.dev_f1 or 0.0,
+            params=best.settings.params(),
+        ),
+        trials=[
+            TrialSummary(params=trial.settings.params(), dev_f1=trial.dev_f1, **dict(trial))
+            for trial in run.trials()
+        ],
+        run=str(run.folder),
+        notice=dataset.notice,
+    )

@@ -1,0 +1,29 @@
+"""The `faultlens` command."""
+
+import sys
+
+import typer
+
+from faultlens.cli import analysis, data, models, training
+from faultlens.cli.console import err
+from faultlens.core.errors import FaultlensError
+
+app = typer.Typer(
+    help="Find what failed, and why, in industrial safety reports.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A rich traceback would print local variables, and with them the text of reports.
+    pretty_exceptions_enable=False,
+)
+for command in (analysis.demo, training.train, training.tune, analysis.analyze, analysis.serve):
+    app.command()(command)
+app.add_typer(data.app, name="data")
+app.add_typer(models.app, name="models")
+
+
+def main() -> None:
+    try:
+        app(prog_name="faultlens")
+    except FaultlensError as error:
+        err.print(f"Error: {error}", style="red", soft_wrap=True)
+        sys.exit(2)

@@ -1,0 +1,104 @@
+"""`faultlens train` and `faultlens tune`."""
+
+import time
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import faultlens
+from faultlens.cli import options as o
+from faultlens.cli.console import Json, out, print_json
+from faultlens.cli.data import Read, read_options
+
+if TYPE_CHECKING:
+    from faultlens.api.training import Outcome
+
+
+def train(
+    preset: Annotated[str, Argument(help="Such as bert-crf, rs-electra, xlnet-r or bert.")],
+    data: o.Data,
+    dev: o.Dev = None,
+    encoder: o.Encoder = None,
+    seed: o.Seed = None,
+    pairs: o.Set = None,
+    name: o.Name = None,
+    promote: o.Promote = False,
+    resume: o.Resume = False,
+    workers: o.Workers = 1,
+    gpu: o.Gpu = None,
+    address: o.Address = None,
+    read: Read = None,
+    as_json: Json = False,
+) -> None:
+    """Train one model and register it."""
+    outcome = faultlens.train(
+        preset,
+        data,
+        dev,
+        encoder=encoder,
+        seed=seed,
+        settings=o.settings(pairs),
+        name=name,
+        promote=promote,
+        resume=resume,
+        workers=workers,
+        gpu=gpu,
+        address=address,
+        read=read_options(read),
+    )
+    _print(outcome, as_json)
+
+
+def tune(
+    space: Annotated[
+        str, Argument(help="A YAML file, or ner, causal, rs-electra, xlnet-r or bert-family.")
+    ],
+    data: o.Data,
+    dev: o.Dev = None,
+    trials: Annotated[int | None, Option(help="How many, counted across resumes.")] = None,
+    budget: Annotated[str | None, Option(help="The command's wall time: 90s, 30m, 2h.")] = None,
+    encoder: o.Encoder = None,
+    seed: o.Seed = None,
+    pairs: o.Set = None,
+    name: o.Name = None,
+    promote: o.Promote = False,
+    resume: o.Resume = False,
+    workers: o.Workers = 1,
+    gpu: o.Gpu = None,
+    address: o.Address = None,
+    read: Read = None,
+    as_json: Json = False,
+) -> None:
+    """Search for the best settings and register the winner."""
+    began = time.time()
+    outcome = faultlens.tune(
+        space,
+        data,
+        dev,
+        trials=trials,
+        budget=budget,
+        began=began,
+        encoder=encoder,
+        seed=seed,
+        settings=o.settings(pairs),
+        name=name,
+        promote=promote,
+        resume=resume,
+        workers=workers,
+        gpu=gpu,
+        address=address,
+        read=read_options(read),
+    )
+    _print(outcome, as_json)
+
+
+def _print(outcome: "Outcome", as_json: bool) -> None:
+    if as_json:
+        print_json(outcome.model_dump(mode="json", exclude_none=True))
+        return
+    best = outcome.best
+    among = f" (trial {best.trial} of {len(outcome.trials)})" if len(outcome.trials) > 1 else ""
+    out.print(f"Registered {best.ref}, with dev F1 {best.dev_f1:.4f}{among}.", style="bold")
+    if outcome.notice:
+        out.print(outcome.notice, style="dim")
+    out.print("It is live." if best.live else f"To use it: faultlens models promote {best.ref}")
