@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from faultlens.api.analysis import analyze, load
     from faultlens.api.data import check, convert, fetch
     from faultlens.api.demo import demo
+    from faultlens.api.evaluation import evaluate
     from faultlens.api.models import list_models, promote, rollback, show
     from faultlens.api.serving import serve
     from faultlens.api.training import train, tune
@@ -21,6 +22,7 @@ _MODULES = {
     "api.analysis": ("analyze", "load"),
     "api.data": ("check", "convert", "fetch"),
     "api.demo": ("demo",),
+    "api.evaluation": ("evaluate",),
     "api.models": ("list_models", "promote", "rollback", "show"),
     "api.serving": ("serve",),
     "api.training": ("train", "tune"),
@@ -33,6 +35,7 @@ __all__ = [
     "check",
     "convert",
     "demo",
+    "evaluate",
     "fetch",
     "list_models",
     "load",

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from faultlens.cli import analysis, data, models, training
+from faultlens.cli import analysis, data, evaluation, models, training
 from faultlens.cli.console import err
 from faultlens.core.errors import FaultlensError
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 for command in (analysis.demo, training.train, training.tune, analysis.analyze, analysis.serve):
     app.command()(command)
+app.command()(evaluation.evaluate)
 app.add_typer(data.app, name="data")
 app.add_typer(models.app, name="models")
 
