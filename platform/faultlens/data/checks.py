@@ -21,8 +21,10 @@ DUPLICATE = "repeats an earlier record's text"
 CONTRADICTION = "repeats an earlier record's text with other labels"
 SHARED_TEXT = "has a text that is also in an earlier split, which flatters scores"
 SHARED_REPORT = "is from a report that is also in an earlier split, which flatters scores"
+CUT_WORD = "has a span that starts or ends inside a word; check its offsets"
 OVERLAP = "has spans that overlap; a tagger learns the longest, and is scored against all"
 
+_INSIDE_WORD = re.compile("[A-Za-z][a-z]")
 _MOJIBAKE = re.compile("â€|[ÃÂ][\xa0-\xbf]|锟斤拷")
 
 
@@ -43,6 +45,8 @@ def run_checks(splits: Mapping[str, Sequence[Document]], options: ReadOptions) -
                 yield finding("note", SHARED_REPORT, document)
             if _MOJIBAKE.search(document.text):
                 yield finding("note", MISREAD, document)
+            if _cuts_word(document):
+                yield finding("note", CUT_WORD, document)
             if _overlaps(document):
                 yield finding("note", OVERLAP, document)
 
@@ -80,6 +84,11 @@ def _contradicts(one: Document, other: Document, options: ReadOptions) -> bool:
         if d.entities is not None
     }
     return len(labels) > 1 or len(mentions) > 1
+
+
+def _cuts_word(document: Document) -> bool:
+    edges = (edge for span in document.entities or () for edge in (span.start, span.end) if edge)
+    return any(_INSIDE_WORD.match(document.text, edge - 1) for edge in edges)
 
 
 def _overlaps(document: Document) -> bool:

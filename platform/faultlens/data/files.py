@@ -107,7 +107,7 @@ def reading(file: File) -> Iterator[None]:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0][:120]
         raise FaultlensError(
             f"{file.source}: cannot be read ({cause.rstrip('.')}). "
-            "If it is damaged or has a password, save it again."
+            "Save it again, with no password, as text, CSV, XLSX, DOCX or PDF."
         ) from None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from faultlens.core.document import Document
 from faultlens.core.errors import FaultlensError
+from faultlens.data import limits
 from faultlens.data.files import File, reading
 from faultlens.data.findings import BadRecord, Finding
 from faultlens.data.formats.annotated import AnnotatedReader
@@ -54,12 +55,17 @@ def _file_votes(
         yield from map(Vote, conll_documents(lines, layout, file.source, findings))
         return
     reader = AnnotatedReader(options, findings)
+    length = 0
     for record in read_records(file, options, required=("text", "label", "group", "id")):
         source = source_of(record, file)
         try:
             if record.problem:
                 raise BadRecord(record.problem)
-            yield from reader.votes(record.fields, source, record.line)
+            votes = reader.votes(record.fields, source, record.line)
+            # Parquet stores a repeated text once, so a small file can unfold into a great deal.
+            length += len(votes[0].document.text)
+            limits.enforce(length, limits.FILE_BYTES, "characters", file.source)
+            yield from votes
         except BadRecord as error:
             findings.append(Finding("refused", str(error), source, record.line))
         except (AttributeError, TypeError, ValueError):

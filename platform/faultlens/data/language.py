@@ -39,7 +39,7 @@ _FOREIGN = _words(
 _CLEAN_TOKEN = regex.compile(
     r"[^\p{L}\d]*+(?:(?:\p{Lu}?\p{Ll}++|[\p{Lu}\d]++\p{Ll}*+)(?:[-/'’.,:()&_\[\]°#+]++|$|[^\p{L}\d]++$))*+"
 )
-_NO_VOWEL = re.compile(r"\b[b-df-hj-np-tv-xz]{5,}\b")
+_NOISE = re.compile(r"\b[b-df-hj-np-tv-xz]{5,}\b|[~^|\\{}$;@]\W|\W[~^|\\{}]")
 _DEBRIS = regex.compile(r"[\ufffd\p{Co}\p{Cc}--\s]|\(cid:\d+\)|[ÃÂâ][\x80-\xbf€]", regex.V1)
 
 
@@ -84,5 +84,5 @@ def _is_garbled(text: str, han: int) -> bool:
     tokens = text.split()
     if han or len(tokens) < 3:
         return False
-    odd = sum(1 for token in tokens if not _CLEAN_TOKEN.fullmatch(token) or _NO_VOWEL.search(token))
+    odd = sum(1 for token in tokens if not _CLEAN_TOKEN.fullmatch(token) or _NOISE.search(token))
     return odd >= 3 and odd > 0.3 * len(tokens)

@@ -36,7 +36,7 @@ class ReadOptions(Config):
     """What an empty list of spans means in doccano's exports."""
     encoding: str | None = None
     separator: Annotated[str, Field(min_length=1, max_length=1)] | None = None
-    dev_share: float = Field(0.125, gt=0, lt=1)
+    dev_share: Annotated[float, Field(gt=0, lt=1)] = 0.125
     """The share of reports held out when there is no dev data."""
 
     @field_validator("encoding")

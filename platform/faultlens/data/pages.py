@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from faultlens.core.document import Document, Span
 
-_EDGE_LINES = 4
+_EDGE_LINES = 10
 _PAGE_NUMBER = re.compile(
     r"(?i)page \d+(?: ?(?:of|/) ?\d+)?|[-–—] ?\d+ ?[-–—]|第 ?\d+ ?页(?:[ ,，/]*共 ?\d+ ?页)?"
 )
+_BARE_NUMBER = re.compile(r"(?:^|(?<=.{15} ))(\d+)(?: ?(?:of|/) ?\d+)?$")
 # The wording of NRC Forms 366 and 366A, on which Licensee Event Reports are written. OCR mangles
 # it differently on every page, so repetition alone does not find it.
 _FORM_LINE = re.compile(r"(?i)NRC F[O0]RM 3[36]6[AB]?\b.{0,60}")
@@ -21,11 +22,11 @@ _FORM_NOTICE = re.compile(
 _FORM_HEADER_LINES = 60
 
 
-def paged_document(pages: Sequence[str], unread: Sequence[int] = ()) -> Document:
+def paged_document(pages: Sequence[str]) -> Document:
     """One page of plain text comes back as it is, with no page numbers."""
     if len(pages) == 1 and not _FORM_LINE.match(pages[0].lstrip()):
         return Document("", pages[0])
-    return join_pages(pages, unread)
+    return join_pages(pages)
 
 
 def join_pages(pages: Sequence[str], unread: Sequence[int] = ()) -> Document:
@@ -56,15 +57,25 @@ def _without_form(page: str) -> list[str]:
 def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:
     """Drop a page's number, and lines that open or close most pages in the same words."""
     for _ in ("top", "bottom"):
-        edges = [
-            [_wording(line, number) for line in page if line.strip()][:_EDGE_LINES]
-            for number, page in enumerate(pages, 1)
-        ]
-        seen = Counter(wording for edge in edges for wording in set(edge))
-        most = max(2, sum(map(bool, edges)) / 2)
-        running = {wording for wording, count in seen.items() if count >= most} | {"#"}
+        running = _running_lines(pages)
         pages = [_trimmed(page, number, running)[::-1] for number, page in enumerate(pages, 1)]
     return pages
+
+
+def _running_lines(pages: list[list[str]]) -> set[str]:
+    """A whole sentence can open two pages by chance, so it takes three."""
+    tops = [[line for line in page if line.strip()][:_EDGE_LINES] for page in pages]
+    seen = Counter(
+        wording
+        for number, top in enumerate(tops, 1)
+        for wording in {_wording(line, number) for line in top}
+    )
+    half = sum(map(bool, tops)) / 2
+    return {"#"} | {
+        wording
+        for wording, count in seen.items()
+        if count >= max(half, 3 if wording.endswith((".", "。")) else 2)
+    }
 
 
 def _trimmed(lines: list[str], number: int, running: set[str]) -> list[str]:
@@ -78,4 +89,4 @@ def _trimmed(lines: list[str], number: int, running: set[str]) -> list[str]:
 def _wording(line: str, page: int) -> str:
     """The line with its page number masked. Other numbers tell findings apart, so they stay."""
     masked = _PAGE_NUMBER.sub("#", " ".join(line.split()))
-    return re.sub(rf"^{page}(?: ?(?:of|/) ?\d+)?$|(?<= ){page}$", "#", masked)
+    return _BARE_NUMBER.sub(lambda found: "#" if found[1] == str(page) else found[0], masked)

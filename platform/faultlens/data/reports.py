@@ -11,10 +11,10 @@ from faultlens.data import limits
 from faultlens.data.files import File, find_files, reading, unpacked
 from faultlens.data.findings import BadFile, BadRecord
 from faultlens.data.formats import label_studio
+from faultlens.data.formats.delimited import has_header
 from faultlens.data.formats.fields import Record, as_text, checked, name_for, value_for
 from faultlens.data.formats.json_records import is_json
 from faultlens.data.formats.records import read_records, source_of
-from faultlens.data.formats.tables import has_header
 from faultlens.data.options import DEFAULTS, ReadOptions
 from faultlens.data.pages import paged_document
 from faultlens.data.sections import find_headings, sections_under
@@ -83,7 +83,9 @@ def _file_reports(file: File, options: ReadOptions) -> Iterator[Document | Unrea
     elif kind == "text" and _is_prose(file, options):
         # A character takes at most four bytes.
         limits.enforce(file.size // 4, limits.TEXT_CHARACTERS, "characters", file.source)
-        document = paged_document(file.text(options.encoding).split("\f"))
+        pages = file.text(options.encoding).split("\f", limits.PAGES)
+        limits.enforce(len(pages), limits.PAGES, "pages", file.source)
+        document = paged_document(pages)
     else:
         records = read_records(file, options, required=("text", "group", "id"))
         for position, record in enumerate(records, 1):
@@ -108,9 +110,7 @@ def _is_prose(file: File, options: ReadOptions) -> bool:
 def _record_report(
     record: Record, default_id: str, file: File, options: ReadOptions
 ) -> Document | Unreadable:
-    source, fields = source_of(record, file), record.fields
-    if label_studio.is_task(fields):
-        fields = label_studio.task_fields(fields)
+    source, fields = source_of(record, file), label_studio.own_fields(record.fields)
     try:
         if record.problem:
             raise BadRecord(record.problem)

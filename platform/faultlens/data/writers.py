@@ -90,7 +90,7 @@ def _rows(text: str, spans: list[Span], token: re.Pattern[str], prefixes: str) -
         tokens = token.findall(text, start, end)
         tags = ["O"] * len(tokens)
         if at % 2:
-            single, first, inner, last = prefixes
+            single, first, inner, last = tuple(prefixes)
             marks = first + inner * (len(tokens) - 2) + last if len(tokens) > 1 else single
             tags = [f"{mark}-{spans[at // 2].label}" for mark in marks]
         yield from (f"{word}\t{tag}\n" for word, tag in zip(tokens, tags, strict=True))

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from faultlens.core.document import Document
+from faultlens.core.document import Document, Span
 from faultlens.data.findings import LINKS_UNUSED, BadRecord, Finding
 from faultlens.data.formats.offsets import Mark, place_marks
 
@@ -14,7 +14,7 @@ _SPAN = re.compile(r"T\S*\s+(\S+) (\d+ \d+(?:;\d+ \d+)*)(?:\t(.*))?")
 def brat_document(
     name: str, text: str, standoff: str, source: str, findings: list[Finding]
 ) -> Document:
-    spans = set()
+    spans: set[Span] = set()
     for number, line in enumerate(re.split("\r\n|[\r\n]", standoff), 1):
         if match := _SPAN.fullmatch(line):
             marks = _marks(*match.groups())

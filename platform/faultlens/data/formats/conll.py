@@ -13,6 +13,8 @@ from faultlens.data.formats.tags import CHINESE, TAG, TagDecoder, join_tokens
 from faultlens.data.options import ReadOptions
 from faultlens.data.splits import text_group
 
+_HEADER = re.compile(r"(?i)(?:word|token|char)s?\s.*\b(?:tag|label|ner)s?\s*$")
+_NO_TOKEN = re.compile(r"# |-DOCSTART-|\s+\S+$")
 _POSITIONED = re.compile(r"(.+?)\d+")
 
 
@@ -31,7 +33,7 @@ class Layout:
 def conll_layout(head: str, options: ReadOptions) -> Layout | None:
     """The columns of a file that starts with `head`, or `None` if it is not CoNLL."""
     lines = [line for line in re.split("[\r\n]+", head) if line.strip()][:2000]
-    lines = [line for line in lines if not line.startswith(("# ", "-DOCSTART-"))] or lines
+    lines = [line for line in lines if not _NO_TOKEN.match(line)] or lines
     separator = "\t" if 2 * sum("\t" in line.strip() for line in lines) > len(lines) else None
     rows = [_cells(line, separator) for line in lines]
     widths = [len(row) for row in rows]
@@ -101,6 +103,8 @@ def _sentences(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list
     """Each sentence's first line number and rows. Where a report starts there are no rows."""
     rows: list[str] = []
     for number, line in enumerate(chain(lines, ["\n"]), 1):
+        if number == 1 and _HEADER.match(line):
+            continue
         opens_report = line[0] in "-#" and line.startswith(("-DOCSTART-", "# newdoc"))
         if opens_report or line.isspace():
             if rows:

@@ -1,17 +1,22 @@
 """A record of any format as named fields, and which field holds what."""
 
+import ast
 import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
+
+from pydantic_core import from_json
 
 from faultlens.data import limits
 from faultlens.data.findings import BadFile, BadRecord
 from faultlens.data.options import ReadOptions
 
+Fields = Mapping[str, Any]
 Role = Literal["text", "label", "group", "id"]
 
 # The first tier that a record has decides; two names of one tier leave the choice to the user.
@@ -35,12 +40,13 @@ _NAMES: dict[Role, tuple[str, ...]] = {
     ),
     "id": ("id", "(?:sentence|text|record|row)id|编号"),
 }
+_LITERAL = re.compile(r"""\s*(?:\[\s*[\[\]{"'\d]|\{\s*["'])""")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    fields: Mapping[str, Any]
+    fields: Fields
     line: int
     """Its line or row; in a JSON array or Parquet, its position."""
     sheet: str | None = None
@@ -73,7 +79,7 @@ def _claimants(role: Role, names: tuple[str, ...], chosen: str | None) -> tuple[
     return ()
 
 
-def value_for(role: Role, fields: Mapping[str, Any], options: ReadOptions) -> Any:
+def value_for(role: Role, fields: Fields, options: ReadOptions) -> Any:
     """The value in a role, or `None` if the record has no such field."""
     match names_for(role, fields, options):
         case ():
@@ -118,7 +124,18 @@ def as_text(value: Any) -> str:
     return str(value)
 
 
-def name_for(role: Role, fields: Mapping[str, Any], options: ReadOptions) -> str | None:
+def decoded(value: Any) -> Any:
+    """A table keeps a list in a cell as JSON or, if pandas wrote it, as Python."""
+    if not isinstance(value, str):
+        return value
+    if _LITERAL.match(checked(value)):
+        for parse in (from_json, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
+                return parse(value)
+    return value if value.strip() else None
+
+
+def name_for(role: Role, fields: Fields, options: ReadOptions) -> str | None:
     """A record's id or group."""
     texts = names_for("text", fields, options)
     value = value_for(role, {k: v for k, v in fields.items() if k not in texts}, options)

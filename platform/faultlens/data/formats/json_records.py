@@ -18,8 +18,7 @@ def is_json(head: str) -> bool:
 
 
 def json_records(file: File, head: str, encoding: str | None) -> Iterator[Record]:
-    first, _, rest = head.strip().partition("\n")
-    if first.startswith("{") and (not rest or first.rstrip().endswith("}") or rest[0] == "{"):
+    if _is_lines(head):
         yield from _lines(file, encoding)
         return
     try:
@@ -28,6 +27,14 @@ def json_records(file: File, head: str, encoding: str | None) -> Iterator[Record
         raise FaultlensError(f"{file.source}: is not valid JSON: {error}.") from None
     for position, item in enumerate(_items(value), 1):
         yield _record(item, position)
+
+
+def _is_lines(head: str) -> bool:
+    """Tell by more than the first line, which may be the broken one."""
+    first, _, rest = head.strip().partition("\n")
+    if first.startswith("{"):
+        return not rest or first.rstrip().endswith("}") or rest.startswith("{")
+    return not first.startswith("[")
 
 
 def _lines(file: File, encoding: str | None) -> Iterator[Record]:

@@ -1,29 +1,29 @@
 """Label Studio's JSON export, recast as one plain record for each annotator."""
 
-from collections.abc import Mapping
 from typing import Any
 
+from faultlens.data.formats.fields import Fields
 from faultlens.data.options import ReadOptions
 
 
-def is_task(fields: Mapping[str, Any]) -> bool:
+def is_task(fields: Fields) -> bool:
     return isinstance(fields.get("data"), dict)
 
 
-def task_fields(task: Mapping[str, Any]) -> Mapping[str, Any]:
-    """What was imported, under the task's id unless it has its own."""
-    return {"id": task.get("id"), **task["data"]}
+def own_fields(record: Fields) -> Fields:
+    """A record's fields. A task's are those imported, under its id unless they have one."""
+    return {"id": record.get("id"), **record["data"]} if is_task(record) else record
 
 
-def field_names(fields: Mapping[str, Any]) -> list[str]:
+def field_names(fields: Fields) -> list[str]:
     """What an option can name in a record; in a task, its data and its labelling controls."""
     if not is_task(fields):
         return list(fields)
     results = (result for done in _done(fields) for result in done.get("result") or ())
-    return [*task_fields(fields), *(result.get("from_name", "") for result in results)]
+    return [*own_fields(fields), *(result.get("from_name", "") for result in results)]
 
 
-def _done(task: Mapping[str, Any]) -> list[dict[str, Any]]:
+def _done(task: Fields) -> list[dict[str, Any]]:
     """A skipped task and a model's predictions are not labels."""
     return [
         annotation
@@ -32,7 +32,7 @@ def _done(task: Mapping[str, Any]) -> list[dict[str, Any]]:
     ]
 
 
-def annotations(task: Mapping[str, Any], options: ReadOptions) -> list[dict[str, list[Any]]]:
+def annotations(task: Fields, options: ReadOptions) -> list[dict[str, list[Any]]]:
     """What each annotator marked, or only those marked as ground truth."""
     done = _done(task)
     approved = [annotation for annotation in done if annotation.get("ground_truth")]

@@ -4,12 +4,23 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from faultlens.data.findings import BadRecord
-from faultlens.data.formats.fields import as_text, checked
+from faultlens.data.formats.fields import Fields, as_text, checked, decoded, simplified
 from faultlens.data.formats.offsets import Mark
 
 _STARTS = ("start", "start_offset", "start_idx", "begin")
 _ENDS = ("end", "end_offset", "end_idx")
 _LABELS = ("label", "labels", "type", "tag", "entity_group", "entity")
+
+
+def listed_spans(known: Fields) -> Any:
+    return decoded(known.get("entities", known.get("spans")))
+
+
+def span_keys(known: Fields) -> set[str]:
+    """The keys of a record's first entity, which tell what wrote it."""
+    spans = known.get("entities")
+    first = spans[0] if isinstance(spans, list) and spans else None
+    return set(map(simplified, first)) if isinstance(first, dict) else set()
 
 
 def holds_spans(value: Any) -> bool:

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, starmap
 
 from faultlens.core.document import Span
 from faultlens.data.findings import BadRecord, Finding
@@ -45,10 +45,10 @@ class Ruler:
 
     def find(self, mark: Mark, stored: str) -> Span:
         """Where a mark's stored text lies: at its offsets in some unit, or else in one place."""
-        inclusive = Span(mark.start, mark.end + 1, mark.label)
-        for unit in ("characters", *_WIDTHS, None):
-            span = self.place(mark, unit) if unit else inclusive  # type: ignore[arg-type]
-            if span and span.start >= 0 and _same(self.text[span.start : span.end], stored):
+        units: tuple[OffsetUnit, ...] = ("characters", *_WIDTHS)
+        readings = [*((mark, unit) for unit in units), (replace(mark, end=mark.end + 1), units[0])]
+        for span in starmap(self.place, readings):
+            if span and _same(self.text[span.start : span.end], stored):
                 return span
         pattern = r"\s+".join(map(re.escape, stored.split()))
         places = [match.span() for match in re.finditer(pattern, self.text)]
@@ -98,13 +98,7 @@ class Ruler:
 
 def _same(sliced: str, stored: str) -> bool:
     """Tools write a line break in a span as a space, or as a backslash and an n."""
-    return sliced == stored or (
-        sliced.split() == stored.replace("\\n", " ").split()
-        and (
-            sliced[:1].isspace() == stored[:1].isspace()
-            and sliced[-1:].isspace() == stored[-1:].isspace()
-        )
-    )
+    return sliced == stored or re.sub(r"\s+", " ", sliced) == re.sub(r"(?:\s|\\n)+", " ", stored)
 
 
 def place_marks(

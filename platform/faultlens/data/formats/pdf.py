@@ -17,7 +17,7 @@ def pdf_document(file: File) -> Document:
     file.require_small()
     texts, unread, length = [], [], 0
     with file.open() as stream, closing(pdfium.PdfDocument(stream.read())) as pdf:
-        limits.enforce(len(pdf), limits.PDF_PAGES, "pages", file.source)
+        limits.enforce(len(pdf), limits.PAGES, "pages", file.source)
         for number in range(1, len(pdf) + 1):
             with closing(pdf[number - 1]) as page:
                 # PDFium joins a word that is hyphenated across lines, and marks the hyphen so.

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from faultlens.core.errors import FaultlensError
 from faultlens.data.files import File
 from faultlens.data.formats import label_studio
+from faultlens.data.formats.delimited import delimited_rows
 from faultlens.data.formats.fields import Record, Role, names_for, no_column
 from faultlens.data.formats.json_records import is_json, json_records
-from faultlens.data.formats.tables import csv_rows, table_records
+from faultlens.data.formats.tables import table_records
 from faultlens.data.options import ReadOptions
 
 
@@ -30,7 +31,7 @@ def _records(file: File, options: ReadOptions) -> Iterator[Record]:
             head = file.head(options.encoding)
             if is_json(head) or file.name.suffix.lower() in (".json", ".jsonl", ".ndjson"):
                 return json_records(file, head, options.encoding)
-            return table_records(csv_rows(file, head, options), options)
+            return table_records(delimited_rows(file, head, options), options)
         case "workbook":
             from faultlens.data.formats.workbook import workbook_records
 

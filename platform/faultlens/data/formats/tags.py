@@ -75,6 +75,6 @@ class TagDecoder:
 def _parse(tag: str) -> tuple[str, str]:
     if TAG.fullmatch(tag):
         return tag[0].upper(), tag[2:]
-    if tag.isidentifier() and len(tag) > 1:
+    if tag.isidentifier() and tag.isupper() and len(tag) > 1:
         return "I", tag
     raise BadRecord("has a tag that is neither O nor like B-Type")

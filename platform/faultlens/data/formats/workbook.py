@@ -4,13 +4,13 @@ import re
 import zipfile
 from collections.abc import Iterator
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported
 
 from faultlens.data import limits
 from faultlens.data.files import File
 from faultlens.data.findings import BadFile
 from faultlens.data.formats.fields import Record, as_text
-from faultlens.data.formats.tables import table_records
+from faultlens.data.formats.tables import Row, table_records
 from faultlens.data.options import ReadOptions
 
 
@@ -23,8 +23,7 @@ def workbook_records(file: File, options: ReadOptions) -> Iterator[Record]:
     failures = []
     found = False
     for name in workbook.sheet_names:
-        values = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-        rows = ((number, [as_text(cell) for cell in row]) for number, row in enumerate(values, 1))
+        rows = _rows(_sheet(workbook, name))
         try:
             for record in table_records(rows, options, name):
                 found = True
@@ -37,6 +36,22 @@ def workbook_records(file: File, options: ReadOptions) -> Iterator[Record]:
         yield Record({}, 1, name, problem=f"the sheet {failure}".rstrip("."))
 
 
+def _sheet(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    """A cell merged down several rows, such as a report's number, belongs to each."""
+    grid = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in grid[top + 1 : bottom + 1]:
+            row[column : column + 1] = grid[top][column : column + 1]
+    return (Row(number, [as_text(cell) for cell in row]) for number, row in enumerate(grid, 1))
+
+
 def _limit_cells(file: File) -> None:
     """A sheet is loaded as a full grid, so one cell in its far corner would take all memory."""
     with file.open() as stream:
@@ -45,7 +60,9 @@ def _limit_cells(file: File) -> None:
         archive = zipfile.ZipFile(stream)
         for part in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
             rows, columns = 0, b""
-            for cell in re.finditer(rb""" r=["']([A-Z]+)(\d+)["'][^<>/]*>""", archive.read(part)):
+            for cell in re.finditer(
+                rb""" r=["']([A-Z]+)(\d+)["'][^<>/]{0,200}>""", archive.read(part)
+            ):
                 columns = max(columns, cell[1], key=lambda letters: (len(letters), letters))
                 rows = max(rows, int(cell[2]))
             width = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(columns)))
