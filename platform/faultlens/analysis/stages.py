@@ -1,5 +1,6 @@
 """The steps from a report to its analysis. `Analyzer` chains them, and so does the server."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,12 +8,14 @@ from dataclasses import dataclass
 from faultlens.analysis.scoring import CAUSAL_FROM
 from faultlens.core.document import Document, Language, Span, Task
 from faultlens.core.results import Analysis, Causal, Entity, Models, Sentence
-from faultlens.data.language import unreadable
+from faultlens.data.language import language_of, unreadable
+from faultlens.data.sections import find_headings, sections_under
 from faultlens.data.sentences import split_sentences
 from faultlens.inference.model import Model
 
 # More digits would show the rounding noise of whatever else was in the batch.
 _DIGITS = 4
+_ABOUT_CAUSE = re.compile(r"(?i)\b(?:causes?|causal|contributing factors?)\b|原因")
 
 
 @dataclass(frozen=True)
@@ -20,15 +23,18 @@ class Stamp:
     """What an analysis needs to know of a model that answered."""
 
     ref: str
-    language: Language
+    language: Language | None
+    """`None` if it reads both."""
     notice: str | None
 
     @classmethod
     def of(cls, model: Model) -> "Stamp":
-        return cls(model.ref, model.card.language, model.card.data.notice)
+        card = model.card
+        return cls(model.ref, None if card.bilingual else card.language, card.data.notice)
 
 
 def outline(document: Document) -> list[Sentence]:
+    sections = document.sections or sections_under(find_headings(document.text), document.text)
     sentences = []
     for start, end in split_sentences(document.text):
         page = _label_at(document.pages, start)
@@ -38,7 +44,7 @@ def outline(document: Document) -> list[Sentence]:
                 end=end,
                 text=document.text[start:end],
                 page=int(page) if page else None,
-                section=_label_at(document.sections, start),
+                section=_label_at(sections, start),
             )
         )
     return sentences
@@ -49,12 +55,9 @@ def annotate(model: Model, sentences: Sequence[Sentence]) -> None:
     answers = model.predict([sentence.text for sentence in sentences])
     for sentence, answer in zip(sentences, answers, strict=True):
         if model.card.task == "ner":
-            sentence.entities = [_entity(sentence, span) for span in answer]
+            sentence.entities = [_entity(model, sentence, span) for span in answer]
         else:
-            sentence.causal = Causal(
-                probability=round(answer, _DIGITS),
-                decision="causal" if answer >= CAUSAL_FROM else "not_causal",
-            )
+            sentence.causal = _decide(sentence, answer)
 
 
 def conclude(
@@ -64,8 +67,12 @@ def conclude(
     warnings = [
         f"Page {page} has no text layer, and was not read." for page in document.unread_pages
     ]
-    for language in sorted({stamp.language for stamp in stamps.values()}):
-        doubts = [(s, reason) for s in sentences if (reason := unreadable(s.text, language))]
+    for language in dict.fromkeys(stamp.language for stamp in stamps.values()):
+        doubts = [
+            (s, reason)
+            for s in sentences
+            if (reason := unreadable(s.text, language or language_of([s.text])))
+        ]
         if doubts:
             warnings.append(
                 f"{len(doubts)} of {len(sentences)} sentences could not be read: {doubts[0][1]}"
@@ -80,17 +87,30 @@ def conclude(
         models=Models(**{task: stamp.ref for task, stamp in stamps.items()}),
         sentences=sentences,
         notices=sorted({stamp.notice for stamp in stamps.values() if stamp.notice}),
-        warnings=warnings,
+        warnings=list(dict.fromkeys(warnings)),
     )
 
 
-def _entity(sentence: Sentence, span: Span) -> Entity:
+def _decide(sentence: Sentence, probability: float) -> Causal:
+    """Under a heading about cause a sentence needs no cue, so a classifier's no is not trusted."""
+    causal = Causal(probability=round(probability, _DIGITS), decision="not_causal")
+    heading = sentence.section or ""
+    if probability >= CAUSAL_FROM:
+        causal.decision = "causal"
+    elif _ABOUT_CAUSE.search(heading) and sentence.text.strip("# :：") != heading:
+        causal.decision, causal.reason = "review", f"it is under the heading {heading!r}"
+    return causal
+
+
+def _entity(model: Model, sentence: Sentence, span: Span) -> Entity:
+    text = sentence.text[span.start : span.end]
     return Entity(
         start=sentence.start + span.start,
         end=sentence.start + span.end,
         label=span.label,
-        text=sentence.text[span.start : span.end],
+        text=text,
         score=round(span.score or 0.0, _DIGITS),
+        name=model.name_of(text),
     )
 
 

@@ -9,8 +9,10 @@ from pydantic import BaseModel
 
 from faultlens.api.hosting import Compute, carry_out
 from faultlens.api.promotion import promote_if_no_worse
+from faultlens.api.rules import register_rule
 from faultlens.core.document import Dataset
 from faultlens.core.errors import FaultlensError
+from faultlens.core.settings import Settings
 from faultlens.data.datasets import load_dataset
 from faultlens.data.options import DEFAULTS, ReadOptions
 from faultlens.models.presets import draft
@@ -27,8 +29,9 @@ from faultlens.store.registry import Registry
 class Best(BaseModel):
     ref: str
     live: bool
-    trial: int
-    dev_f1: float
+    trial: int | None = None
+    dev_f1: float | None = None
+    """A rule made without labels has no trial and no score."""
     params: dict[str, Any]
 
 
@@ -44,15 +47,15 @@ class TrialSummary(BaseModel):
 
 class Outcome(BaseModel):
     best: Best
-    trials: list[TrialSummary]
-    run: str
+    trials: list[TrialSummary] = []
+    run: str | None = None
     """The folder of the run's records."""
-    notice: str | None
+    notice: str | None = None
 
 
 def train(
     preset: str,
-    data: str | Path,
+    data: str | Path | None = None,
     dev: str | Path | None = None,
     *,
     encoder: str | Path | None = None,
@@ -66,8 +69,11 @@ def train(
     address: str | None = None,
     read: ReadOptions = DEFAULTS,
 ) -> Outcome:
-    """Train one model and register it."""
+    """Train one model and register it. `keywords` needs no data, and `glossary` takes terms."""
     space = Space(preset=preset, trials=1).fixing(choices(settings, encoder, seed))
+    drafted = draft(space.first)
+    if data is None or drafted.family == "glossary":
+        return _make_rule(drafted, data, dev, read, name, promote)
     compute = Compute(1, workers, gpu, address)
     return _fit(space, data, dev, read, name, promote, resume, compute)
 
@@ -105,6 +111,32 @@ def choices(
 ) -> dict[str, Any]:
     named = {"encoder": None if encoder is None else str(encoder), "seed": seed}
     return {**(settings or {}), **{key: v for key, v in named.items() if v is not None}}
+
+
+def _make_rule(
+    settings: Settings,
+    terms: str | Path | None,
+    dev: str | Path | None,
+    read: ReadOptions,
+    name: str | None,
+    promote: bool,
+) -> Outcome:
+    if settings.family not in ("keywords", "glossary"):
+        raise FaultlensError(
+            f"{settings.preset} learns from labelled data. Give some with --data, "
+            "or use a preset that needs none: keywords or glossary."
+        )
+    if dev is not None:
+        raise FaultlensError(
+            f"--dev {dev}: a rule is made without dev data. "
+            "Leave it out, and score the rule with `faultlens evaluate`."
+        )
+    registry, name = Registry(writable_home()), name or settings.task
+    version = register_rule(registry, name, settings, terms, read)
+    live = registry.live(name)
+    if promote and live != version:
+        say(f"{live.ref} stays live: there is no dev data on which to compare {version.ref}.")
+    return Outcome(best=Best(ref=version.ref, live=live == version, params=settings.params()))
 
 
 def _fit(

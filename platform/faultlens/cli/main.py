@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from faultlens.cli import analysis, data, evaluation, models, training
+from faultlens.cli import analysis, data, evaluation, models, starters, runs, training
 from faultlens.cli.console import err
 from faultlens.core.errors import FaultlensError
 
@@ -18,8 +18,11 @@ app = typer.Typer(
 for command in (analysis.demo, training.train, training.tune, analysis.analyze, analysis.serve):
     app.command()(command)
 app.command()(evaluation.evaluate)
+app.command()(evaluation.compare)
+app.command()(starters.starter)
 app.add_typer(data.app, name="data")
 app.add_typer(models.app, name="models")
+app.add_typer(runs.app, name="runs")
 
 
 def main() -> None:

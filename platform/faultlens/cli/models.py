@@ -31,7 +31,7 @@ def list_models(as_json: Json = False) -> None:
                 "live" * entry.live,
                 card.task,
                 card.settings.preset,
-                f"{card.dev.f1:.4f}",
+                f"{card.dev.f1:.4f}" if card.dev else "none",
                 card.data.source + " (synthetic)" * bool(card.data.notice),
                 f"{card.created:%Y-%m-%d %H:%M}",
             )
@@ -48,10 +48,10 @@ def show(ref: Ref, as_json: Json = False) -> None:
     card, dev, data = entry.card, entry.card.dev, entry.card.data
     rows = {
         "Model": entry.ref + " (live)" * entry.live,
-        "Task": f"{card.task}, {card.language}",
+        "Task": f"{card.task}, {'en and zh' if card.bilingual else card.language}",
         "Labels": ", ".join(card.labels),
-        "Dev scores": f"F1 {dev.f1:.4f}, precision {dev.precision:.4f}, recall {dev.recall:.4f}",
-        "Data": f"{data.source}: {data.train_records:,} training, {data.dev_records:,} dev records",
+        "Dev scores": str(dev or "none: measure it with `faultlens evaluate`"),
+        "Data": str(data),
         "Notice": data.notice,
         "Fingerprint": data.fingerprint,
         "Settings": " ".join(f"{key}={value}" for key, value in card.settings.params().items()),

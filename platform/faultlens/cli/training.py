@@ -15,8 +15,13 @@ if TYPE_CHECKING:
 
 
 def train(
-    preset: Annotated[str, Argument(help="Such as bert-crf, rs-electra, xlnet-r or bert.")],
-    data: o.Data,
+    preset: Annotated[str, Argument(help="Such as bert-crf, rs-electra, bert or glossary.")],
+    data: Annotated[
+        str | None,
+        Option(
+            help="Labelled data, or a table of terms for glossary. Rules need none.", metavar="DATA"
+        ),
+    ] = None,
     dev: o.Dev = None,
     encoder: o.Encoder = None,
     seed: o.Seed = None,
@@ -98,7 +103,8 @@ def _print(outcome: "Outcome", as_json: bool) -> None:
         return
     best = outcome.best
     among = f" (trial {best.trial} of {len(outcome.trials)})" if len(outcome.trials) > 1 else ""
-    out.print(f"Registered {best.ref}, with dev F1 {best.dev_f1:.4f}{among}.", style="bold")
+    score = "no dev score" if best.dev_f1 is None else f"dev F1 {best.dev_f1:.4f}"
+    out.print(f"Registered {best.ref}, with {score}{among}.", style="bold")
     if outcome.notice:
         out.print(outcome.notice, style="dim")
     out.print("It is live." if best.live else f"To use it: faultlens models promote {best.ref}")

@@ -17,12 +17,14 @@ class Entity(BaseModel):
     label: str
     text: str
     score: float
+    name: str | None = Field(default=None, exclude_if=_absent)
+    """Its canonical name, if a glossary found it."""
 
 
 class Causal(BaseModel):
     probability: float
     decision: Decision
-    reason: str | None = Field(None, exclude_if=_absent)
+    reason: str | None = Field(default=None, exclude_if=_absent)
     """Why the sentence needs review, where its probability is not the reason."""
 
 
@@ -32,8 +34,8 @@ class Sentence(BaseModel):
     start: int
     end: int
     text: str
-    page: int | None = Field(None, exclude_if=_absent)
-    section: str | None = Field(None, exclude_if=_absent)
+    page: int | None = Field(default=None, exclude_if=_absent)
+    section: str | None = Field(default=None, exclude_if=_absent)
     entities: list[Entity] | None = None
     causal: Causal | None = None
 
@@ -47,11 +49,11 @@ class Models(BaseModel):
 
 class Analysis(BaseModel):
     id: str
-    source: str | None = Field(None, exclude_if=_absent)
+    source: str | None = Field(default=None, exclude_if=_absent)
     text: str
     models: Models
     sentences: list[Sentence]
-    notices: list[str] = Field([], exclude_if=_absent)
+    notices: list[str] = Field(default=[], exclude_if=_absent)
     """What to know about the models, such as that their training data is synthetic."""
-    warnings: list[str] = Field([], exclude_if=_absent)
+    warnings: list[str] = Field(default=[], exclude_if=_absent)
     """The parts of this report that could not be read."""

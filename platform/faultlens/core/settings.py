@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from faultlens.core.config import Config
 from faultlens.core.document import Task
 
-Family = Literal["pretrained", "scratch", "logreg", "svm", "gboost", "keywords"]
+Family = Literal["pretrained", "scratch", "logreg", "svm", "gboost", "keywords", "glossary"]
 Scheme = Literal["BIO", "BMES"]
 
 HEADS: dict[Task, tuple[str, ...]] = {

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from faultlens.inference.predictor import NeuralPredictor, Predictor
+from faultlens.models.glossary import Glossary
 from faultlens.models.keywords import Keywords
 from faultlens.store.card import Card, verify
 from faultlens.store.folder import Folder
@@ -38,12 +39,18 @@ class Model:
             raise TypeError("predict takes a list of sentences; for one, pass [sentence].")
         return self.predictor.predict(sentences)
 
+    def name_of(self, entity: str) -> str | None:
+        """An entity's canonical name, which only a glossary knows."""
+        return self.predictor.name_of(entity) if isinstance(self.predictor, Glossary) else None
+
 
 def _open(model: Path, card: Card) -> Predictor:
     """Each family's libraries take seconds to import, so only the one in use is."""
     verify(model, card)
     if card.settings.family == "keywords":
         return Keywords()
+    if card.settings.family == "glossary":
+        return Glossary.load(model)
     if not card.settings.neural:
         from faultlens.models.classic import Classic
 

@@ -70,6 +70,7 @@ PRESETS = {
     "svm": Preset("causal", {"family": "svm", **_LINEAR}, _LINEAR_PAPER),
     "gboost": Preset("causal", {"family": "gboost", "ngrams": 2}, {"ngrams": 1}),
     "keywords": Preset("causal", {"family": "keywords"}),
+    "glossary": Preset("ner", {"family": "glossary"}),
 }
 
 
@@ -89,6 +90,11 @@ def draft(choices: Values, defaults: Values | None = None) -> Settings:
 def settle(choices: Values, dataset: Dataset) -> Settings:
     """Complete settings: what is left open follows the encoder's size and the data's."""
     settings = draft(choices)
+    if settings.family == "glossary":
+        raise FaultlensError(
+            "glossary learns nothing from labels. Make one with `faultlens train glossary`, "
+            "and score it with `faultlens evaluate`."
+        )
     if settings.family != "pretrained":
         epochs = _epochs(dataset, settings, steps=1500, least=8)
         return draft({**choices, "encoder": None}, {"epochs": epochs})

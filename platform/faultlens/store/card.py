@@ -28,6 +28,9 @@ class Scores(Config):
     def of(cls, counts: Counts) -> "Scores":
         return cls(**{name: getattr(counts, name) for name in cls.model_fields})
 
+    def __str__(self) -> str:
+        return f"F1 {self.f1:.4f}, precision {self.precision:.4f}, recall {self.recall:.4f}"
+
 
 class TrainingData(Config):
     source: str
@@ -36,20 +39,30 @@ class TrainingData(Config):
     dev_records: int
     notice: str | None
 
+    def __str__(self) -> str:
+        if not self.train_records:
+            return f"{self.source}: a rule, trained on no records"
+        return f"{self.source}: {self.train_records:,} training, {self.dev_records:,} dev records"
+
 
 class Card(Config):
     format: int
     created: datetime
     task: Task
     language: Language
+    bilingual: bool = False
+    """Whether it reads the other language too, as a rule can."""
     labels: tuple[str, ...]
     settings: Settings
-    dev: Scores
+    dev: Scores | None
+    """A rule made without labels has no score."""
     data: TrainingData
     files: dict[str, str]
 
 
-def write_card(model: Path, settings: Settings, dataset: Dataset, dev: Counts) -> None:
+def write_card(
+    model: Path, settings: Settings, dataset: Dataset, dev: Counts | None, bilingual: bool = False
+) -> None:
     """Describe and seal a folder that a model has been saved to."""
     (model / TRAINED_ON).write_text(json.dumps(sorted(set(map(group_key, dataset.train)))))
     card = Card(
@@ -57,9 +70,10 @@ def write_card(model: Path, settings: Settings, dataset: Dataset, dev: Counts) -
         created=datetime.now(UTC).replace(microsecond=0),
         task=dataset.task,
         language=dataset.language,
+        bilingual=bilingual,
         labels=dataset.labels,
         settings=settings,
-        dev=Scores.of(dev),
+        dev=Scores.of(dev) if dev else None,
         data=TrainingData(
             source=dataset.source,
             fingerprint=dataset.fingerprint,
