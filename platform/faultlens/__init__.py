@@ -10,20 +10,24 @@ from faultlens.core.errors import FaultlensError
 
 if TYPE_CHECKING:
     from faultlens.api.analysis import analyze, load
+    from faultlens.api.comparison import compare
     from faultlens.api.data import check, convert, fetch
     from faultlens.api.demo import demo
     from faultlens.api.evaluation import evaluate
     from faultlens.api.models import list_models, promote, rollback, show
+    from faultlens.api.runs import list_runs, report_run
     from faultlens.api.serving import serve
     from faultlens.api.training import train, tune
     from faultlens.data.options import ReadOptions
 
 _MODULES = {
     "api.analysis": ("analyze", "load"),
+    "api.comparison": ("compare",),
     "api.data": ("check", "convert", "fetch"),
     "api.demo": ("demo",),
     "api.evaluation": ("evaluate",),
     "api.models": ("list_models", "promote", "rollback", "show"),
+    "api.runs": ("list_runs", "report_run"),
     "api.serving": ("serve",),
     "api.training": ("train", "tune"),
     "data.options": ("ReadOptions",),
@@ -33,13 +37,16 @@ __all__ = [
     "ReadOptions",
     "analyze",
     "check",
+    "compare",
     "convert",
     "demo",
     "evaluate",
     "fetch",
     "list_models",
+    "list_runs",
     "load",
     "promote",
+    "report_run",
     "rollback",
     "serve",
     "show",

@@ -1,14 +1,14 @@
 """A model's scores on labelled records, and what to know before trusting them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence, Set
 from typing import Self
 
 from pydantic import BaseModel
 
 from faultlens.analysis.bootstrap import Intervals, intervals
-from faultlens.analysis.mistakes import KINDS, Kind, Mistake, mistakes, worst
-from faultlens.analysis.scoring import answer, count
+from faultlens.analysis.marks import mark
+from faultlens.analysis.mistakes import KINDS, Kind, Mistake, worst
 from faultlens.core.document import Document, Task
 from faultlens.core.scores import Counts
 from faultlens.data.language import language_of
@@ -57,35 +57,24 @@ class Evaluation(Estimate):
 def assess(model: Model, documents: Sequence[Document], seen: Set[str], limit: int) -> Evaluation:
     """`seen` holds the groups that the model was trained on; `limit` bounds the worst errors."""
     task = model.card.task
-    keys = [group_key(document) for document in documents]
-    by_type: dict[str, dict[str, Counts]] = defaultdict(lambda: dict.fromkeys(keys, Counts()))
-    by_group = dict.fromkeys(keys, Counts())
-    by_record: list[list[Mistake]] = []
-    answers = answer(model.predictor, task, documents)
-    for key, document, given in zip(keys, documents, answers, strict=True):
-        for label, counts in count(task, document, given).items():
-            by_type[label][key] += counts
-            by_group[key] += counts
-        by_record.append(list(mistakes(task, document, given)))
-
-    made = [mistake for record in by_record for mistake in record]
-    kinds = Counter(mistake.kind for mistake in made)
-    trained_on = sum(key in seen for key in keys)
-    unseen = [counts for key, counts in by_group.items() if key not in seen]
+    marks = mark(model.predictor, task, documents)
+    kinds = Counter(mistake.kind for mistake in marks.mistakes)
+    trained_on = sum(group_key(document) in seen for document in documents)
+    unseen = [counts for key, counts in marks.by_group.items() if key not in seen]
     return Evaluation.of(
-        by_group.values(),
+        marks.by_group.values(),
         ref=model.ref,
         task=task,
         records=len(documents),
-        groups=len(by_group),
-        accuracy=by_record.count([]) / len(documents),
-        types={label: Estimate.of(by_type[label].values()) for label in sorted(by_type)},
+        groups=len(marks.by_group),
+        accuracy=marks.accuracy,
+        types={label: Estimate.of(groups.values()) for label, groups in marks.by_type.items()},
         errors={kind: kinds[kind] for kind in KINDS[task]},
-        worst=worst(made, limit),
+        worst=worst(marks.mistakes, limit),
         trained_on=trained_on,
         unseen=Estimate.of(unseen) if trained_on and unseen else None,
         warnings=[
-            *_sample_warnings(len(documents), len(by_group), trained_on),
+            *_sample_warnings(len(documents), len(marks.by_group), trained_on),
             *_mismatches(model.card, documents),
         ],
         notice=model.card.data.notice,

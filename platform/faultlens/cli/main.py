@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from faultlens.cli import analysis, data, evaluation, models, starters, runs, training
+from faultlens.cli import analysis, data, evaluation, models, runs, starters, training
 from faultlens.cli.console import err
 from faultlens.core.errors import FaultlensError
 

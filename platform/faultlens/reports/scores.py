@@ -1,8 +1,9 @@
-"""An evaluation as tables for a terminal."""
+"""An evaluation or a comparison as tables for a terminal."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType, group
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -10,12 +11,12 @@ from faultlens.analysis.evaluation import Estimate, Evaluation
 from faultlens.analysis.mistakes import Mistake
 from faultlens.reports.terminal import _plain
 
+if TYPE_CHECKING:
+    from faultlens.analysis.comparison import Comparison, Row, Spread
 
-def evaluation_tables(evaluation: Evaluation) -> Group:
-    return Group(*_evaluation_parts(evaluation))
 
-
-def _evaluation_parts(evaluation: Evaluation) -> Iterator[RenderableType]:
+@group()
+def evaluation_tables(evaluation: Evaluation) -> Iterator[RenderableType]:
     size = f"{evaluation.records:,} records in {evaluation.groups:,} groups"
     yield Text(f"{_plain(evaluation.ref)} on {size}\n", "bold")
     table = _table("Type", "Precision", "Recall", "F1", "F1, 95% interval", "Support")
@@ -35,9 +36,66 @@ def _evaluation_parts(evaluation: Evaluation) -> Iterator[RenderableType]:
         for mistake in evaluation.worst:
             listing.add_row(Text(mistake.kind.replace("_", " "), "red"), _described(mistake))
         yield listing
-    yield from (Text(f"\n{_plain(warning)}", "yellow") for warning in evaluation.warnings)
-    if evaluation.notice:
-        yield Text(f"\n{_plain(evaluation.notice)}", "dim")
+    yield from _caveats(evaluation.warnings, evaluation.notice)
+
+
+@group()
+def comparison_tables(comparison: "Comparison") -> Iterator[RenderableType]:
+    rows = comparison.rows
+    fractions = sorted({row.fraction for row in rows})
+    final = [row for row in rows if row.fraction == fractions[-1]]
+    yield Text(_plain(comparison.design), "bold")
+    share = f", on {100 * fractions[-1]:g}% of the training data" * (fractions[-1] < 1)
+    yield Text(f"Scores in %, as mean ± standard deviation{share}\n")
+    table = _table("Model", "Prec.", "Recall", "Acc.", "F1", "Behind", "Beyond noise")
+    for row in final:
+        means = (f"{100 * spread.mean:.1f}" for spread in (row.precision, row.recall, row.accuracy))
+        best = row.model == comparison.best
+        verdict = ["best", ""] if best else [f"{100 * row.behind:.1f}", _verdict(row)]
+        table.add_row(_plain(row.model), *means, _spread(row.f1), *verdict, style="bold" * best)
+    yield table
+    if len(fractions) > 1:
+        yield Text("\nF1 by amount of training data\n", "bold")
+        yield _learning_curves(rows, [row.model for row in final], fractions)
+    encoders: dict[str, list[str]] = {}
+    for row in final:
+        if encoder := row.params.get("encoder"):
+            encoders.setdefault(encoder, []).append(row.model)
+    yield Text()
+    for encoder, models in encoders.items():
+        yield Text(_plain(f"Encoder of {', '.join(models)}: {encoder}"), "dim")
+    if any(row.p_value is not None for row in final):
+        yield Text(f"Beyond noise: {comparison.method}.", "dim")
+    yield from _caveats(comparison.warnings, comparison.notice)
+
+
+def _learning_curves(rows: list["Row"], models: list[str], fractions: list[float]) -> Table:
+    cells = {(row.fraction, row.model): row for row in rows}
+    table = _table("Share", "Records", *map(_plain, models))
+    for column in table.columns[2:]:
+        column.no_wrap, column.overflow = False, "fold"
+    for fraction in fractions:
+        line = [cells[fraction, model] for model in models]
+        size = f"{line[0].train_records:,}"
+        table.add_row(f"{100 * fraction:g}%", size, *(_spread(row.f1) for row in line))
+    return table
+
+
+def _spread(spread: "Spread") -> str:
+    return f"{100 * spread.mean:.1f}" + ("" if spread.sd is None else f" ± {100 * spread.sd:.1f}")
+
+
+def _verdict(row: "Row") -> str:
+    if row.p_value is None:
+        return "unknown"
+    p_value = "p<0.001" if row.p_value < 0.001 else f"p={row.p_value:.3f}"
+    return f"{'yes' if row.beyond_noise else 'no'}, {p_value}"
+
+
+def _caveats(warnings: list[str], notice: str | None) -> Iterator[Text]:
+    yield from (Text(f"\n{_plain(warning)}", "yellow") for warning in warnings)
+    if notice:
+        yield Text(f"\n{_plain(notice)}", "dim")
 
 
 def _table(first: str, *figures: str) -> Table:
