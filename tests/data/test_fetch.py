@@ -17,7 +17,7 @@ CONTENT = "group,text,label\n" + "".join(f"{n // 2},Pump {n}.,{n % 2}\n" for n i
 def mirror(write, tmp_path, monkeypatch):
     files = {"data/toy.csv": hashlib.sha256(CONTENT.encode()).hexdigest()}
     monkeypatch.setitem(CORPORA, "toy", Corpus("Us", "MIT", "us/toy", "abc", files))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("FAULTLENS_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("FAULTLENS_MIRROR", str(tmp_path / "mirror"))
     return write("mirror/toy/toy.csv", CONTENT)
 

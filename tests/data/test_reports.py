@@ -3,6 +3,8 @@ import tracemalloc
 
 import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from faultlens.core.errors import FaultlensError
 from faultlens.data.options import ReadOptions
@@ -169,3 +171,15 @@ def test_memory_does_not_grow_with_the_number_of_reports(write, name, row):
         return highest
 
     assert 1.2 * peak(300) > peak(1200)
+
+
+def test_word_content_controls_insertions_and_text_boxes_are_read_once(reports):
+    box = "<w:txbxContent><w:p><w:r><w:t>Boxed.</w:t></w:r></w:p></w:txbxContent>"
+    control = f"""<w:sdt {nsdecls("w")} xmlns:mc="urn:compatibility"><w:sdtContent><w:p>
+        <w:ins><w:r><w:t>New.</w:t></w:r></w:ins><w:del><w:r><w:t>Old.</w:t></w:r></w:del>
+        <w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>
+        </w:p></w:sdtContent></w:sdt>"""
+    word = docx.Document()
+    word.element.body.insert(0, parse_xml(control))
+    word.save(buffer := io.BytesIO())
+    assert sentences(reports("a.docx", buffer.getvalue())[0]) == ["New.", "Boxed."]

@@ -98,12 +98,13 @@ def convert(
     tell = partial(err.print, soft_wrap=True)
     count = api.convert(data, output, to, scheme, read_options(read), tell)
     if output:
-        tell(f"Converted {count:,} records to {output}.")
+        tell(f"Wrote {output}. Records read: {count:,}.")
 
 
 def _describe(overview: "Overview") -> Iterator[str]:
     lengths = overview.lengths
-    yield f"{overview.source}: {overview.records:,} records in {overview.groups:,} groups"
+    yield overview.source
+    yield f"Records: {overview.records:,}; groups: {overview.groups:,}"
     yield f"Language: {overview.language}"
     yield f"Characters: {lengths.shortest:,} to {lengths.longest:,}, median {lengths.median:,}"
     counted = {"Splits": overview.splits, "Classes": overview.labels, "Entities": overview.entities}

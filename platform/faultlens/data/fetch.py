@@ -11,6 +11,7 @@ from faultlens.data import limits
 from faultlens.data.corpora import CORPORA
 from faultlens.data.files import find_files
 from faultlens.data.output import replacing
+from faultlens.data.uris import is_uri
 
 UPSTREAM = "https://raw.githubusercontent.com"
 
@@ -20,8 +21,7 @@ def fetch_corpus(name: str) -> list[Path]:
     if name not in CORPORA:
         raise unknown("corpus", name, CORPORA)
     corpus = CORPORA[name]
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
-    folder = cache / "faultlens" / "corpora" / name
+    folder = _cache() / "corpora" / name
     mirror = os.environ.get("FAULTLENS_MIRROR", "").rstrip("/")
     targets = []
     for path, sha256 in corpus.files.items():
@@ -30,6 +30,12 @@ def fetch_corpus(name: str) -> list[Path]:
             upstream = f"{UPSTREAM}/{corpus.repository}/{corpus.commit}/{path}"
             _fetch(f"{mirror}/{name}/{target.name}" if mirror else upstream, target, sha256)
     return targets
+
+
+def _cache() -> Path:
+    """Beside the models if those are on this machine, which a URI need not be."""
+    home = os.environ.get("FAULTLENS_HOME")
+    return Path(home if home and not is_uri(home) else "~/.cache/faultlens").expanduser()
 
 
 def _fetch(address: str, target: Path, sha256: str) -> None:

@@ -1,6 +1,6 @@
 """Finding reports that are nearly the same, by MinHash, in time linear in their length."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -15,8 +15,8 @@ _SIMILARITY = 0.8
 _SHORTEST = 200
 """In bytes. Shorter texts are stock phrases as often as they are copies."""
 _BANDS, _ROWS = 12, 5
-_CANDIDATES = 8
-"""How many texts a band remembers, which bounds the work on thousands of filled-in forms."""
+# Bounds on the work for each text, which matter among thousands of filled-in copies of one form.
+_REMEMBERED, _COMPARED = 8, 3
 _MULTIPLIERS = np.array(
     [int(digest(str(n))[:8], 16) | 1 for n in range(_BANDS * _ROWS)], dtype=np.uint32
 )[:, None]
@@ -34,12 +34,13 @@ def originals(texts: Iterable[str]) -> list[int]:
             continue
         runs = _runs(content)
         bands = _bands(runs)
-        for earlier in sorted({at for band in bands for at in buckets.get(band, ())}):
+        alike = Counter(at for band in bands for at in buckets.get(band, ()))
+        for earlier, _ in alike.most_common(_COMPARED):
             if _similarity(runs, _runs(contents[earlier])) >= _SIMILARITY:
                 firsts[position] = firsts[earlier]
                 break
         for band in bands:
-            buckets[band] = (*buckets.get(band, ()), position)[:_CANDIDATES]
+            buckets[band] = (*buckets.get(band, ()), position)[:_REMEMBERED]
     return firsts
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from faultlens.data import limits
 from faultlens.data.files import File
+from faultlens.data.findings import BadFile
 from faultlens.data.formats.fields import Record, names_for
 from faultlens.data.formats.tables import Row
 from faultlens.data.options import ReadOptions
@@ -51,7 +52,9 @@ def delimited_rows(file: File, head: str, options: ReadOptions) -> Iterator[Row 
             cells = next(reader)
         except StopIteration:
             return
-        except csv.Error:
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise BadFile(f"line {line} opens a quotation that never ends. Close it.") from None
             cells = None
         ran_on = reader.line_num > line
         if cells is None or (ran_on and separator == "\t" and any("\t" in c for c in cells)):

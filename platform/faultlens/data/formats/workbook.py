@@ -4,7 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 
-from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported
+from python_calamine import CalamineWorkbook, MergedCellsNotSupported
 
 from faultlens.data import limits
 from faultlens.data.files import File
@@ -23,7 +23,7 @@ def workbook_records(file: File, options: ReadOptions) -> Iterator[Record]:
     failures = []
     found = False
     for name in workbook.sheet_names:
-        rows = _rows(_sheet(workbook, name))
+        rows = _rows(workbook, name)
         try:
             for record in table_records(rows, options, name):
                 found = True
@@ -36,17 +36,15 @@ def workbook_records(file: File, options: ReadOptions) -> Iterator[Record]:
         yield Record({}, 1, name, problem=f"the sheet {failure}".rstrip("."))
 
 
-def _sheet(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
-    try:
-        return workbook.get_sheet_by_name(name, load_merged_cells=True)
-    except MergedCellsNotSupported:
-        return workbook.get_sheet_by_name(name, load_merged_cells=False)
-
-
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(workbook: CalamineWorkbook, name: str) -> Iterator[Row]:
     """A cell merged down several rows, such as a report's number, belongs to each."""
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges or []
+    except MergedCellsNotSupported:
+        sheet, merged = workbook.get_sheet_by_name(name, load_merged_cells=False), []
     grid = sheet.to_python(skip_empty_area=False)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _) in merged:
         for row in grid[top + 1 : bottom + 1]:
             row[column : column + 1] = grid[top][column : column + 1]
     return (Row(number, [as_text(cell) for cell in row]) for number, row in enumerate(grid, 1))
