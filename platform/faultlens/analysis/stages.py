@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from faultlens.analysis.causes.records import cause_records
 from faultlens.analysis.scoring import CAUSAL_FROM
 from faultlens.core.document import Document, Language, Span, Task
 from faultlens.core.results import Analysis, Causal, Entity, Models, Sentence
@@ -51,13 +52,15 @@ def outline(document: Document) -> list[Sentence]:
 
 
 def annotate(model: Model, sentences: Sequence[Sentence]) -> None:
-    """Add the model's answers: entities, or causal decisions."""
+    """Add the model's answers: entities, or causal decisions and their cause records."""
     answers = model.predict([sentence.text for sentence in sentences])
     for sentence, answer in zip(sentences, answers, strict=True):
         if model.card.task == "ner":
             sentence.entities = [_entity(model, sentence, span) for span in answer]
         else:
             sentence.causal = _decide(sentence, answer)
+            if sentence.causal.decision != "not_causal":
+                sentence.causes = cause_records(sentence)
 
 
 def conclude(

@@ -5,10 +5,17 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 Decision = Literal["causal", "review", "not_causal"]
+Status = Literal["stated", "negated", "unknown"]
 
 
 def _absent(value: object) -> bool:
     return value is None or value == []
+
+
+class Passage(BaseModel):
+    start: int
+    end: int
+    text: str
 
 
 class Entity(BaseModel):
@@ -28,6 +35,24 @@ class Causal(BaseModel):
     """Why the sentence needs review, where its probability is not the reason."""
 
 
+class Part(Passage):
+    """A cause or an effect, and the entities inside it."""
+
+    entities: list[Entity]
+
+
+class Cause(BaseModel):
+    """One link from a cause to an effect. A part that the rules cannot place is `None`."""
+
+    status: Status
+    """Whether the sentence states the link, denies it, or says that the cause is unknown."""
+    hypothetical: bool
+    """Whether it tells what could happen, and not what did."""
+    cue: Passage
+    cause: Part | None
+    effect: Part | None
+
+
 class Sentence(BaseModel):
     """Offsets, its entities' too, are into the report's text. A task with no model gives `None`."""
 
@@ -38,6 +63,7 @@ class Sentence(BaseModel):
     section: str | None = Field(default=None, exclude_if=_absent)
     entities: list[Entity] | None = None
     causal: Causal | None = None
+    causes: list[Cause] = Field(default=[], exclude_if=_absent)
 
 
 class Models(BaseModel):
