@@ -1,9 +1,10 @@
 import pytest
 
-from faultlens import FaultlensError
+from faultlens import FaultlensError, ReadOptions
 from faultlens.analysis.designs import cross_validation, fixed_test
 from faultlens.core.document import Document
 from faultlens.data.datasets import make_dataset
+from faultlens.data.sources import with_dev
 
 RECORDS = [
     Document(f"{report}-{line}", f"Line {line} of {report}.", f"report {report}", str(line % 2))
@@ -49,3 +50,9 @@ def test_test_reports_that_are_in_the_training_data_are_counted():
 
 def test_one_seed_cannot_measure_noise():
     assert fixed_test(WHOLE, RECORDS, 1).test is None
+
+
+def test_a_train_split_still_gives_each_fold_dev_data():
+    train = with_dev({"train": RECORDS}, ReadOptions(dev_share=0.2))["train"]
+    design = cross_validation(make_dataset("causal", train, train, "records:train"), 2, False, 0.2)
+    assert all(each.dataset.dev for each in design.rounds)

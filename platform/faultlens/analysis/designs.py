@@ -57,7 +57,8 @@ def cross_validation(whole: Dataset, k: int, by_sentence: bool, dev_share: float
     for number, (kept, held) in enumerate(folds(documents, k), 1):
         name = f"fold {number} of {k}"
         _check_scorable(whole.task, held, f"{whole.source}, {name}", "Give fewer --folds.")
-        train, dev = hold_out(kept, dev_share, "dev")
+        # `DATA:train` has no group left that the usual salt would hold out.
+        train, dev = hold_out(kept, dev_share, "dev of a fold")
         remedy = "Add reports, or change the share held out, as in --read dev_share=0.3."
         rounds.append(Round(name, _part(whole, train, dev, name, remedy), held))
     unit = "sentence" if by_sentence else "report"
