@@ -8,7 +8,7 @@ from typing import Any
 from faultlens.analysis.comparison import Comparison, Result, tabulate
 from faultlens.analysis.designs import Design, Round, cross_validation, fixed_test
 from faultlens.analysis.marks import mark
-from faultlens.api.hosting import Compute, carry_out
+from faultlens.api.hosting import Compute, carry_out, check_encoder
 from faultlens.api.training import choices
 from faultlens.core.document import Dataset, Task
 from faultlens.core.errors import FaultlensError
@@ -16,7 +16,6 @@ from faultlens.data.datasets import SAMPLE_NOTICE, load_dataset, load_labelled, 
 from faultlens.data.options import DEFAULTS, ReadOptions
 from faultlens.data.sources import SAMPLE, WHOLE, parse_data
 from faultlens.inference.model import Model
-from faultlens.models.checkpoints import locate
 from faultlens.models.presets import settle
 from faultlens.reports.progress import say
 from faultlens.search.proposals import Proposer
@@ -92,7 +91,7 @@ def _compare(
 ) -> Comparison:
     rounds = [(fraction, each.on(fraction)) for fraction in fractions for each in design.rounds]
     for variant in variants:
-        _check(variant, design.rounds[0].dataset)
+        check_encoder(settle(variant.choices, design.rounds[0].dataset))
     # Neural models go first, so that a lack of workers or GPUs shows before any training.
     standing = sorted(variants, key=lambda variant: not variant.draft.neural)
     alone = replace(compute, workers=1) if standing[0].draft.neural else compute
@@ -113,15 +112,6 @@ def _compare(
     if not standing:
         raise FaultlensError("\n".join(["No model could be trained.", *failures]))
     return tabulate(design, results, failures)
-
-
-def _check(variant: Variant, dataset: Dataset) -> None:
-    settings = settle(variant.choices, dataset)
-    if settings.encoder:
-        from faultlens.models import pretrained
-
-        pretrained.load_vocabulary(locate(settings.encoder))
-        pretrained.load_model(locate(settings.encoder), settings.dropout)
 
 
 def _train_and_score(variant: Variant, each: Round, compute: Compute) -> Result:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from faultlens.core.document import Dataset
 from faultlens.core.errors import FaultlensError
+from faultlens.core.settings import Settings
 from faultlens.distributed.resources import Plan, plan, this_machine
 from faultlens.models.checkpoints import locate
 from faultlens.reports.progress import TrialBars, say
-from faultlens.search.budget import Budget
+from faultlens.search.budget import Budget, flops
 from faultlens.search.proposals import Proposer
 from faultlens.search.run import Run
 from faultlens.search.sweep import Assignment, Sweep
@@ -42,7 +43,11 @@ def carry_out(run: Run, proposer: Proposer, dataset: Dataset, compute: Compute) 
             cluster.check_shared(run.home)
         nodes = this_machine() if local else cluster.cluster_nodes()
         resources = plan(nodes, compute.trials, compute.workers, compute.gpu if neural else False)
-        _check(proposer, dataset, compute.budget, resources)
+        if compute.budget:
+            speed = resources.workers * flops(resources.cpus, resources.gpu)
+            compute.budget.check(proposer.first, dataset, speed, team=resources.workers > 1)
+        for settings in proposer.candidates():
+            check_encoder(settings)
         say(
             f"{len(dataset.train):,} training and {len(dataset.dev):,} dev records "
             f"({dataset.language}), {proposer.first.encoder or proposer.first.preset}."
@@ -65,15 +70,13 @@ def carry_out(run: Run, proposer: Proposer, dataset: Dataset, compute: Compute) 
         say("Workers were given GPUs but trained on their CPUs: their torch has no CUDA support.")
 
 
-def _check(proposer: Proposer, dataset: Dataset, budget: Budget | None, resources: Plan) -> None:
-    if budget:
-        budget.check(proposer.first, dataset, resources.workers, resources.cpus, resources.gpu)
-    for settings in proposer.candidates():
-        if settings.encoder:
-            from faultlens.models import pretrained
+def check_encoder(settings: Settings) -> None:
+    """Load it once here, where its faults can be told at once."""
+    if settings.encoder:
+        from faultlens.models import pretrained
 
-            pretrained.load_vocabulary(locate(settings.encoder))
-            pretrained.load_model(locate(settings.encoder), settings.dropout)
+        pretrained.load_vocabulary(locate(settings.encoder))
+        pretrained.load_model(locate(settings.encoder), settings.dropout)
 
 
 def _run_here(sweep: Sweep, assignment: Assignment, resources: Plan) -> None:

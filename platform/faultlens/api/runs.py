@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from faultlens.core.errors import FaultlensError, unknown
 from faultlens.data.output import replacing
 from faultlens.reports.sweep import render
-from faultlens.search.run import Request, Run, _read
+from faultlens.search.run import Run
 from faultlens.search.trial import winner
 from faultlens.store.folder import home
 
@@ -25,12 +25,12 @@ class RunSummary(BaseModel):
 
 def list_runs() -> list[RunSummary]:
     """The oldest first."""
-    return [_summary(run) for run in _runs().values()]
+    return [_summary(run) for run in Run.all(home())]
 
 
 def report_run(run: str | None = None, *, output: str | Path) -> RunSummary:
     """Write the page of a run, by default the latest, from the trials that it has so far."""
-    runs = _runs()
+    runs = {each.id: each for each in Run.all(home())}
     if not runs:
         raise FaultlensError(f"There are no runs in {home()}. Make one with `faultlens tune`.")
     name = max(runs) if run is None else Path(run).name
@@ -39,15 +39,6 @@ def report_run(run: str | None = None, *, output: str | Path) -> RunSummary:
     with replacing(output) as file:
         file.write_text(render(runs[name]), encoding="utf-8")
     return _summary(runs[name])
-
-
-def _runs() -> dict[str, Run]:
-    root = home()
-    return {
-        name: Run(root, name, request)
-        for name in (root / "runs").names()
-        for request in _read(Request, root / "runs" / name, ["run.json"])
-    }
 
 
 def _summary(run: Run) -> RunSummary:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from faultlens.data.datasets import load_dataset
 from faultlens.data.options import DEFAULTS, ReadOptions
 from faultlens.models.presets import draft
 from faultlens.reports.progress import say
+from faultlens.reports.sweep import REPORT, write_report
 from faultlens.search.budget import Budget
 from faultlens.search.proposals import Proposer
 from faultlens.search.run import Request, Run
@@ -159,6 +161,8 @@ def _fit(
     if not space.search:
         for idle in sorted(key for key in space.settings if not proposer.first.applies(key)):
             say(f"{idle} has no effect on this model.")
+    if promote and compute.budget:
+        compute = replace(compute, budget=compute.budget.with_promotion(proposer.first, dataset))
 
     request = Request(name=name, space=space, fingerprint=dataset.fingerprint)
     run = Run.resume(home, request) if resume else Run.new(home, request)
@@ -169,6 +173,9 @@ def _fit(
         number = registry.add(name, run.model(best))
         run.hand_over(best, number)
     version = registry.version(name, number)
+    if space.search:
+        write_report(run, proposer)
+        say(f"Report: {run.folder}/{REPORT}")
     if promote:
         say(promote_if_no_worse(registry, name, version, dataset))
     return _outcome(run, best, version.ref, registry.live(name) == version, dataset)

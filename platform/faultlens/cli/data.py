@@ -1,10 +1,8 @@
 """`faultlens data`, and the `--read` option of every command that reads files."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
-from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,13 +39,6 @@ def read_options(pairs: list[str] | None) -> ReadOptions:
         if "=" not in pair:
             raise FaultlensError(f"--read {pair}: write key=value, as in --read text=Narrative.")
     return ReadOptions.parse(dict(pair.split("=", 1) for pair in pairs or ()), "--read")
-
-
-@app.callback()
-def _print_utf8() -> None:
-    # Redirected output is a data file, and must not depend on the locale or on Windows' code page.
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
 
 
 @app.command()

@@ -1,10 +1,11 @@
 """The `faultlens` command."""
 
 import sys
+from io import TextIOWrapper
 
 import typer
 
-from faultlens.cli import analysis, data, evaluation, models, runs, starters, training
+from faultlens.cli import analysis, analyze, data, evaluation, models, runs, starters, training
 from faultlens.cli.console import err
 from faultlens.core.errors import FaultlensError
 
@@ -15,7 +16,7 @@ app = typer.Typer(
     # A rich traceback would print local variables, and with them the text of reports.
     pretty_exceptions_enable=False,
 )
-for command in (analysis.demo, training.train, training.tune, analysis.analyze, analysis.serve):
+for command in (analysis.demo, training.train, training.tune, analyze.analyze, analysis.serve):
     app.command()(command)
 app.command()(evaluation.evaluate)
 app.command()(evaluation.compare)
@@ -26,6 +27,9 @@ app.add_typer(runs.app, name="runs")
 
 
 def main() -> None:
+    # Redirected output is a data file, and must not depend on the locale.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="faultlens")
     except FaultlensError as error:

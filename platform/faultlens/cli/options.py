@@ -36,7 +36,10 @@ Causal = Annotated[str | None, Option(metavar="REF", help="The classifier; by de
 
 
 def settings(pairs: list[str] | None) -> dict[str, str]:
+    values = {}
     for pair in pairs or ():
-        if "=" not in pair:
+        key, equals, value = pair.partition("=")
+        if not equals:
             raise FaultlensError(f"--set {pair}: write key=value, as in --set epochs=3.")
-    return dict(map(str.strip, pair.split("=", 1)) for pair in pairs or ())
+        values[key.strip()] = value.strip()
+    return values

@@ -30,6 +30,9 @@ def load_dataset(
     warn: Warn = log_warning,
 ) -> Dataset:
     """Read, check and split. A test split is checked for shared text, and otherwise never used."""
+    location, split = parse_data(data)
+    if split == "train" and dev is None:
+        dev = f"{location}:dev"
     source = read_source(data, options)
     findings = source.findings
     if dev is None:
@@ -43,7 +46,7 @@ def load_dataset(
         }
     splits = _checked(splits, task, source.name, options, findings, warn)
     dataset = make_dataset(task, splits["train"], splits["dev"], source.name)
-    return replace(dataset, notice=SAMPLE_NOTICE) if parse_data(data)[0] == SAMPLE else dataset
+    return replace(dataset, notice=SAMPLE_NOTICE) if location == SAMPLE else dataset
 
 
 def load_labelled(

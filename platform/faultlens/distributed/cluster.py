@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import ray
 from ray._private import ray_constants, state
-from ray._raylet import AuthenticationTokenLoader
+from ray._raylet import AuthenticationTokenLoader  # type: ignore[attr-defined]
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from faultlens.core.errors import FaultlensError
@@ -18,7 +18,7 @@ from faultlens.distributed.resources import Nodes, this_machine
 from faultlens.store.folder import Folder
 
 # Left alone, Ray finds its address by way of a public DNS server, and reports usage.
-QUIET = {
+_QUIET = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "disabled",
@@ -61,11 +61,12 @@ def check_shared(home: Folder) -> None:
     """Refuse a home that some node cannot see, or that ends with the job."""
     if home.local is None:
         return
-    probe = ray.remote(num_cpus=0)(lambda path: Path(path).exists())
+    probe = ray.remote(os.path.exists)
     here = ray.get_runtime_context().get_node_id()
     seen = [
         probe.options(
-            scheduling_strategy=NodeAffinitySchedulingStrategy(node["NodeID"], soft=False)
+            num_cpus=0,
+            scheduling_strategy=NodeAffinitySchedulingStrategy(node["NodeID"], soft=False),
         ).remote(str(home.local / ".faultlens"))
         for node in ray.nodes()
         if node["Alive"] and node["NodeID"] != here
@@ -80,22 +81,21 @@ def check_shared(home: Folder) -> None:
 
 
 @contextmanager
-def quiet_environment() -> Iterator[None]:
-    """The environment in which Ray's processes contact nothing beyond this machine."""
+def quiet_environment(private: Path) -> Iterator[None]:
+    """Ray started in here contacts nothing beyond this machine. `private` must outlast it."""
     # The token belongs in the real HOME, since a process remembers the first one it reads.
     AuthenticationTokenLoader.instance().create_token_if_missing()
-    with TemporaryDirectory(prefix="faultlens-") as private:
-        # This file in HOME is the one switch for Ray's probe of cloud metadata services.
-        Path(private, "ray_bootstrap_config.yaml").write_text("{}")
-        for shared in (".ray", ".cache", ".aws", ".config", ".local"):
-            if (Path.home() / shared).exists():
-                Path(private, shared).symlink_to(Path.home() / shared)
-        was_open, ray_constants.ENABLE_RAY_CLUSTER = ray_constants.ENABLE_RAY_CLUSTER, False
-        try:
-            with environment({**QUIET, "HOME": private}):
-                yield
-        finally:
-            ray_constants.ENABLE_RAY_CLUSTER = was_open
+    # This file in HOME is the one switch for Ray's probe of cloud metadata services.
+    (private / "ray_bootstrap_config.yaml").write_text("{}")
+    for shared in (".ray", ".cache", ".aws", ".config", ".local"):
+        if (Path.home() / shared).exists():
+            (private / shared).symlink_to(Path.home() / shared)
+    was_open, ray_constants.ENABLE_RAY_CLUSTER = ray_constants.ENABLE_RAY_CLUSTER, False
+    try:
+        with environment({**_QUIET, "HOME": str(private)}):
+            yield
+    finally:
+        ray_constants.ENABLE_RAY_CLUSTER = was_open
 
 
 @contextmanager
@@ -115,15 +115,16 @@ def environment(values: Mapping[str, str]) -> Iterator[None]:
 @contextmanager
 def _private(dashboard: bool) -> Iterator[None]:
     (machine,) = this_machine()
-    with quiet_environment():
-        ray.init(
-            "local",
-            num_cpus=machine.cpus,
-            num_gpus=machine.gpus,
-            include_dashboard=dashboard,
-            log_to_driver=False,
-            logging_level=logging.ERROR,
-        )
+    with TemporaryDirectory(prefix="faultlens-") as private:
+        with quiet_environment(Path(private)):
+            ray.init(
+                "local",
+                num_cpus=machine.cpus,
+                num_gpus=machine.gpus,
+                include_dashboard=dashboard,
+                log_to_driver=False,
+                logging_level=logging.ERROR,
+            )
         yield
 
 

@@ -5,14 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 import ray
-import torch
 from ray import tune
 
 from faultlens.distributed.resources import Plan
-from faultlens.search.attempt import attempt
 from faultlens.search.sweep import Assignment
 from faultlens.search.trial import Seat, Trial
-from faultlens.training.team import Team
 
 _RESTARTS = 2
 
@@ -22,11 +19,12 @@ def host_trial(config: dict[str, str], assignment: Assignment, plan: Plan) -> No
     trial = Trial.model_validate_json(config["trial"])
     try:
         if plan.workers == 1:
-            _work(trial, assignment, plan, Team.alone(plan.gpu), tune.report)
+            _work(trial, assignment, plan, tune.report)
         else:
             _start_team(trial, assignment, plan)
     except Exception as error:  # Whatever went wrong, the other trials go on.
-        tune.report(_as_result(trial.failed(error)))
+        reason = (str(error).strip() or repr(error)).splitlines()[-1]
+        tune.report(_as_result(trial.failed(reason)))
 
 
 def _start_team(trial: Trial, assignment: Assignment, plan: Plan) -> None:
@@ -37,6 +35,9 @@ def _start_team(trial: Trial, assignment: Assignment, plan: Plan) -> None:
     # Ray Train takes in one report at each check, and workers wait until it has.
     os.environ["RAY_TRAIN_HEALTH_CHECK_INTERVAL_S"] = "0.2"
     storage = assignment.run.work(trial)
+    # Torch asks DNS for the name of each peer, even of this machine.
+    self_contained = storage.local and ray.util.get_node_ip_address() == "127.0.0.1"
+    no_lookups = {"env_vars": {"RES_OPTIONS": "attempts:0"}} if self_contained else None
     TorchTrainer(
         _team_worker,
         train_loop_config={"trial": trial, "assignment": ray.put(assignment), "plan": plan},
@@ -45,30 +46,41 @@ def _start_team(trial: Trial, assignment: Assignment, plan: Plan) -> None:
         scaling_config=ScalingConfig(
             num_workers=plan.workers, use_gpu=plan.gpu, resources_per_worker=plan.worker
         ),
+        # mypy sees the signature of Ray Train V1, which V2 replaces on import.
         run_config=RunConfig(
             name="ray",
             storage_path=storage.path,
             storage_filesystem=storage.filesystem,
+            worker_runtime_env=no_lookups,  # type: ignore[call-arg]
             failure_config=FailureConfig(max_failures=_RESTARTS),
-            callbacks=[TuneReportCallback()],
+            callbacks=[TuneReportCallback()],  # type: ignore[list-item]
         ),
     ).fit()
 
 
 def _team_worker(config: dict[str, Any]) -> None:
     from ray import train
-    from ray.train.torch import get_device
 
-    context, plan = train.get_context(), config["plan"]
-    device = get_device() if plan.gpu else torch.device("cpu")
-    team = Team(device, context.get_world_rank(), context.get_world_size())
-    _work(config["trial"], ray.get(config["assignment"]), plan, team, train.report)
+    rank = train.get_context().get_world_rank()
+    _work(config["trial"], ray.get(config["assignment"]), config["plan"], train.report, rank)
 
 
 def _work(
-    trial: Trial, assignment: Assignment, plan: Plan, team: Team, report: Callable[..., None]
+    trial: Trial, assignment: Assignment, plan: Plan, report: Callable[..., None], rank: int = 0
 ) -> None:
+    # Imported here, so that the processes that only direct a trial start seconds sooner.
+    import torch
+
+    from faultlens.search.attempt import attempt
+    from faultlens.training.team import Team
+
     torch.set_num_threads(plan.cpus)
+    device = Team.alone(plan.gpu).device
+    if device.type == "cuda" and plan.workers > 1:
+        from ray.train.torch import get_device
+
+        device = get_device()
+    team = Team(device, rank, plan.workers)
     seat = Seat(
         device=str(team.device),
         threads=torch.get_num_threads(),

@@ -1,7 +1,7 @@
 """A sweep on Ray Tune: Optuna proposes trials, ASHA stops poor ones, actors stay warm."""
 
+import io
 import logging
-import sys
 import time
 import warnings
 from contextlib import redirect_stdout
@@ -13,6 +13,7 @@ from ray.tune.schedulers import ASHAScheduler, TrialScheduler
 from ray.tune.search import Searcher
 
 from faultlens.distributed.cluster import environment
+from faultlens.distributed.hosts import host_trial
 from faultlens.distributed.resources import Plan
 from faultlens.search.sweep import Assignment, Sweep
 from faultlens.search.trial import Trial
@@ -114,12 +115,12 @@ class _Overtime(tune.Stopper):
 def run_sweep(sweep: Sweep, assignment: Assignment, plan: Plan) -> None:
     # A trial that only drives Ray Train takes no CPU, or such trials could starve their workers.
     resources = plan.worker if plan.workers == 1 else {"CPU": 0, "memory": 1e6}
-    trainable = tune.with_parameters(_trial, assignment=assignment, plan=plan)
+    trainable = tune.with_parameters(host_trial, assignment=assignment, plan=plan)
     logging.getLogger("ray.tune").setLevel(logging.CRITICAL)
     with (
         TemporaryDirectory() as scratch,
         environment({**_SETTINGS, "TUNE_MAX_PENDING_TRIALS_PG": str(plan.concurrent)}),
-        redirect_stdout(sys.stderr),
+        redirect_stdout(io.StringIO()),
         warnings.catch_warnings(action="ignore"),
     ):
         tune.Tuner(
@@ -136,12 +137,6 @@ def run_sweep(sweep: Sweep, assignment: Assignment, plan: Plan) -> None:
                 storage_path=scratch, stop=_Overtime(assignment.deadline), verbose=0
             ),
         ).fit()
-
-
-def _trial(config: dict[str, str], assignment: Assignment, plan: Plan) -> None:
-    from faultlens.distributed.hosts import host_trial
-
-    host_trial(config, assignment, plan)
 
 
 def _record(result: dict[str, Any]) -> Trial:

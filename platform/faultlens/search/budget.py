@@ -1,10 +1,11 @@
 """Wall-time budgets."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from math import ceil
 
-from faultlens.core.document import Dataset
+from faultlens.core.document import Dataset, Document, Language
 from faultlens.core.errors import FaultlensError
 from faultlens.core.settings import Settings
 from faultlens.models.checkpoints import locate
@@ -12,11 +13,10 @@ from faultlens.models.checkpoints import locate
 _UNITS = {"s": 1, "m": 60, "h": 3600}
 # Kept back for registering the winner and stopping Ray.
 _CLOSING_SECONDS = 8.0
-# Cautious figures for the least budget: start-up, and arithmetic a second on one core or card.
+# Cautious figures for starting Ray, starting Ray Train, and loading models.
 _STARTING_SECONDS = 35.0
 _TEAM_SECONDS = 35.0
-_CORE_FLOPS = 4e10
-_GPU_FLOPS = 4e12
+_LOADING_SECONDS = 5.0
 # Fewer updates than this leave a model that finds nothing.
 _LEAST_STEPS = 40
 
@@ -25,6 +25,7 @@ _LEAST_STEPS = 40
 class Budget:
     seconds: float
     began: float
+    closing: float = _CLOSING_SECONDS
 
     @classmethod
     def parse(cls, budget: str | float, began: float) -> "Budget":
@@ -38,14 +39,16 @@ class Budget:
     @property
     def deadline(self) -> float:
         """When the last trial must have saved its model."""
-        return self.began + self.seconds - _CLOSING_SECONDS
+        return self.began + self.seconds - self.closing
 
-    def check(
-        self, settings: Settings, dataset: Dataset, workers: int, cpus: int, gpu: bool
-    ) -> None:
+    def with_promotion(self, settings: Settings, dataset: Dataset) -> "Budget":
+        """Leave time to load two versions and score both, on this process's CPU."""
+        scoring = 2 * _forward(settings, dataset.dev, dataset.language) / flops(2, gpu=False)
+        return replace(self, closing=self.closing + _LOADING_SECONDS + scoring)
+
+    def check(self, settings: Settings, dataset: Dataset, speed: float, team: bool) -> None:
         """Refuse a budget in which the first trial could not learn and be scored."""
-        speed = workers * (_GPU_FLOPS if gpu else cpus * _CORE_FLOPS)
-        least = _STARTING_SECONDS + _TEAM_SECONDS * (workers > 1) + _CLOSING_SECONDS
+        least = _STARTING_SECONDS + _TEAM_SECONDS * team + self.closing
         least += _least_arithmetic(settings, dataset) / speed
         if self.seconds < least:
             raise FaultlensError(
@@ -54,17 +57,29 @@ class Budget:
             )
 
 
+def flops(cpus: int, gpu: bool) -> float:
+    """A cautious guess at one worker's arithmetic a second."""
+    return 4e12 if gpu else cpus * 4e10
+
+
 def _least_arithmetic(settings: Settings, dataset: Dataset) -> float:
     if not settings.encoder:
         return 0.0
+    epoch, dev = (_forward(settings, s, dataset.language) for s in (dataset.train, dataset.dev))
+    step = epoch / len(dataset.train) * settings.batch_size
+    trained = 1 - settings.frozen_layers / locate(settings.encoder).depth
+    passes = (1 + 2 * trained) * (2 if settings.rdrop_alpha else 1)
+    conversion = 24_000 * _per_token(settings) * settings.swiglu
+    return _LEAST_STEPS * step * passes + dev + conversion
+
+
+def _forward(settings: Settings, documents: Sequence[Document], language: Language) -> float:
+    per_character = 1.0 if language == "zh" else 0.25
+    return _per_token(settings) * sum(len(each.text) * per_character + 2 for each in documents)
+
+
+def _per_token(settings: Settings) -> float:
+    if not settings.encoder:
+        return 0.0
     checkpoint = locate(settings.encoder)
-    forward = 24 * checkpoint.width**2 * checkpoint.depth
-    per_character = 1.0 if dataset.language == "zh" else 0.25
-    train, dev = (
-        sum(len(document.text) * per_character + 2 for document in split)
-        for split in (dataset.train, dataset.dev)
-    )
-    trained = train / len(dataset.train) * settings.batch_size * _LEAST_STEPS
-    passes = 1 + 2 * (1 - settings.frozen_layers / checkpoint.depth)
-    conversion = 24_000 * settings.swiglu
-    return forward * (trained * passes * (2 if settings.rdrop_alpha else 1) + dev + conversion)
+    return 24 * checkpoint.width**2 * checkpoint.depth

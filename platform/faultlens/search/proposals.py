@@ -12,6 +12,7 @@ from optuna.distributions import (
     IntDistribution,
 )
 from optuna.trial import TrialState
+from pydantic import TypeAdapter
 
 from faultlens.core.document import Dataset
 from faultlens.core.settings import Settings
@@ -80,7 +81,10 @@ class Proposer:
 def _distribution(name: str, dimension: Dimension, first: Settings) -> BaseDistribution:
     recommended = getattr(first, name)
     if isinstance(dimension, list):
-        return CategoricalDistribution(_distinct(name, dimension, first))
+        # YAML reads 1e-3 as text; the study must hold the values that the settings will.
+        kind = TypeAdapter[Any](Settings.model_fields[name].rebuild_annotation())
+        choices = [kind.validate_python(choice) for choice in dimension]
+        return CategoricalDistribution(_distinct(name, choices, first))
     if isinstance(dimension, Around):
         low, high = recommended / dimension.factor, recommended * dimension.factor
         dimension = Range(low=low, high=high, log=low > 0)

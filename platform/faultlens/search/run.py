@@ -43,13 +43,21 @@ class Run:
         return cls(home, f"{now:%Y%m%d-%H%M%S}-{request.name}-{uuid4().hex[:6]}", request)
 
     @classmethod
+    def all(cls, home: Folder) -> list["Run"]:
+        """The oldest first."""
+        return [
+            cls(home, name, request)
+            for name in (home / "runs").names()
+            for request in _read(Request, home / "runs" / name, ["run.json"])
+        ]
+
+    @classmethod
     def resume(cls, home: Folder, request: Request) -> "Run":
         """The latest run of this request that was interrupted, or else the latest of all."""
         runs = [
-            cls(home, name, found)
-            for name in (home / "runs").names()
-            for found in _read(Request, home / "runs" / name, ["run.json"])
-            if (found.name, found.space) == (request.name, request.space)
+            run
+            for run in cls.all(home)
+            if (run.request.name, run.request.space) == (request.name, request.space)
         ]
         if not runs:
             raise FaultlensError(

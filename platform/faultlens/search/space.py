@@ -78,10 +78,7 @@ class Space(Config):
 
 
 def shipped_spaces() -> dict[str, Path]:
-    # A wheel carries them inside the package; a checkout has them at its root.
-    package = Path(str(files("faultlens")))
-    folders = (package / "search_spaces", package.parents[1] / "search_spaces")
-    folder = next(filter(Path.is_dir, folders), folders[0])
+    folder = Path(str(files("faultlens"))) / "search_spaces"
     return {file.stem: file for file in folder.glob("*.yaml")}
 
 

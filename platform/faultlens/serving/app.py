@@ -10,6 +10,7 @@ from ray import serve
 
 from faultlens.core.config import Config
 from faultlens.core.document import Task
+from faultlens.core.errors import FaultlensError
 from faultlens.serving.guard import api_key, digest
 from faultlens.serving.ingress import RETRY_AFTER_SECONDS, Ingress
 from faultlens.serving.stage import Stage
@@ -36,16 +37,22 @@ def build(args: dict[str, Any]) -> serve.Application:
 
 @contextmanager
 def running(refs: Mapping[Task, str], host: str, port: int) -> Iterator[str]:
+    """Gives the URL, and removes the application afterwards."""
     logs = {"log_level": "WARNING", "enable_access_log": False}
-    logging.getLogger("ray.serve").setLevel(logging.WARNING)
+    logging.getLogger("ray.serve").setLevel(logging.ERROR)
+    if taken := list(serve.status().applications):
+        raise FaultlensError(
+            f"This cluster already serves {', '.join(taken)}. To change its models, use "
+            "`faultlens models promote`; to add an application, use `serve deploy`."
+        )
+    # A proxy that an earlier application left would keep its own address.
+    serve.shutdown()
     serve.start(http_options={"host": host, "port": port}, logging_config=logs)
     try:
         serve.run(_compose(home(), refs, _replica_share(len(refs))), name=NAME, logging_config=logs)
         yield f"http://{f'[{host}]' if ':' in host else host}:{port}"
     finally:
         serve.delete(NAME)
-        if not serve.status().applications:
-            serve.shutdown()
 
 
 def _replica_share(models: int) -> dict[str, float]:
@@ -65,7 +72,7 @@ def _compose(
             Stage,
             name=task,
             ray_actor_options=share,
-            # The ingress admits no more than this, so its calls never queue behind a batch.
+            # One more than an ingress admits, which leaves a health check room to get through.
             max_ongoing_requests=_IN_FLIGHT,
             max_queued_requests=_QUEUED,
             graceful_shutdown_wait_loop_s=0.2,

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import Any
 
 from fastapi import FastAPI, HTTPException
 from ray.serve.exceptions import BackPressureError
@@ -18,7 +19,9 @@ _READY_SECONDS = 2
 
 
 class Ingress:
-    def __init__(self, stages: Mapping[Task, DeploymentHandle], key_digest: str | None) -> None:
+    def __init__(
+        self, stages: Mapping[Task, "DeploymentHandle[Any]"], key_digest: str | None
+    ) -> None:
         self._stages = stages
         self._key_digest = key_digest
 

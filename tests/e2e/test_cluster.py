@@ -1,0 +1,86 @@
+"""A head with no GPU, and two nodes that each declare one."""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+from ray.cluster_utils import Cluster
+
+import faultlens
+from faultlens.distributed.cluster import environment, quiet_environment
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory, new_shell):
+    port = new_shell().free_port()
+    with (
+        quiet_environment(tmp_path_factory.mktemp("ray-home")),
+        environment({"HF_HUB_OFFLINE": "1"}),
+    ):
+        cluster = Cluster(
+            initialize_head=True,
+            head_node_args={"num_cpus": 1, "include_dashboard": True, "dashboard_port": port},
+        )
+        try:
+            cluster.gpu_nodes = {cluster.add_node(num_cpus=1, num_gpus=1).node_id for _ in "ab"}
+            cluster.dashboard = f"http://127.0.0.1:{port}"
+            yield cluster
+        finally:
+            cluster.shutdown()
+
+
+def test_a_trial_of_two_gpu_workers_spans_both_gpu_nodes(cluster, shell, tiny):
+    command = ["tune", "ner", *tiny, "--trials", 2, "--workers", 2, "--address", cluster.address]
+    stdout, stderr = shell.run("faultlens", *command, "--json")
+    trials = shell.trials(json.loads(stdout))
+
+    assert "1 trial at a time, on 2 workers with 1 CPU and 1 GPU each" in stderr
+    assert len(trials) == 2
+    for trial in trials:
+        assert trial["state"] != "failed"
+        assert {seat["node"] for seat in trial["seats"]} == cluster.gpu_nodes
+        assert [len(seat["gpus"]) for seat in trial["seats"]] == [1, 1]
+
+
+def test_a_submitted_sweep_uses_each_gpu_and_ends_in_the_registry(cluster, shell, tiny):
+    runtime = {"env_vars": shell.variables, "py_modules": ["platform/faultlens"]}
+    submit = ["job", "submit", "--address", cluster.dashboard, "--runtime-env-json"]
+    command = ["python", "-m", "faultlens", "tune", "causal", *tiny, "--trials", 3]
+    stdout, _ = shell.run("ray", *submit, json.dumps(runtime), "--", *command, cwd=ROOT)
+
+    assert "2 trials at a time" in stdout
+    (entry,) = shell.json("models", "list")["models"]
+    assert (entry["ref"], entry["live"]) == ("causal:1", True)
+    assert entry["card"]["dev"]["f1"] > 0.9
+    trials = shell.trials({"run": next(shell.home.glob("runs/*"))})
+    assert {trial["seats"][0]["node"] for trial in trials} == cluster.gpu_nodes
+
+
+def test_more_gpus_than_the_cluster_has_are_refused(cluster, shell, tiny):
+    command = ["train", "bert", *tiny, "--workers", 3, "--address", cluster.address]
+    _, stderr = shell.run("faultlens", *command, status=2)
+
+    assert "needs 3 GPUs, but at most 2" in stderr
+    assert not (shell.home / "runs").exists()
+
+
+def test_serve_run_answers_with_one_model_alone(
+    cluster, shell, small_corpus, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("FAULTLENS_HOME", str(shell.home))
+    faultlens.train("keywords", small_corpus)
+    config = yaml.safe_load((ROOT / "serve_apps/faultlens.yaml").read_text())
+    port = config["http_options"]["port"] = shell.free_port()
+    config["applications"][0]["args"] = {"home": str(shell.home)}
+    (tmp_path / "app.yaml").write_text(yaml.safe_dump(config))
+
+    command = ["serve", "run", "--address", cluster.address, tmp_path / "app.yaml"]
+    with shell.serving(port, *command) as client:
+        answer = client.post("/v1/analyze", json={"text": "It failed due to wear."}).json()
+
+    assert answer["models"] == {"ner": None, "causal": "causal:1"}
+    (sentence,) = answer["sentences"]
+    assert (sentence["entities"], sentence["causal"]["decision"]) == (None, "causal")

@@ -1,0 +1,97 @@
+from pathlib import Path
+
+import pytest
+import yaml
+from fastapi.testclient import TestClient
+from ray.serve.schema import ServeDeploySchema
+
+from faultlens.analysis.stages import conclude, outline
+from faultlens.serving.guard import MAX_BODY_BYTES, digest
+from faultlens.serving.routes import MAX_CHARACTERS, make_api
+
+JSON = {"Content-Type": "application/json"}
+
+
+class Splitter:
+    """A pipeline with no models."""
+
+    async def analyze(self, documents):
+        return [conclude(document, outline(document), {}) for document in documents]
+
+    async def stamps(self):
+        return {}
+
+    async def ready(self):
+        return True
+
+
+def client(key=None, caller="127.0.0.1", host="localhost:8000"):
+    api = make_api(Splitter(), key and digest(key))
+    return TestClient(api, base_url=f"http://{host}", client=(caller, 1))
+
+
+@pytest.mark.parametrize(
+    ("options", "headers", "status"),
+    [
+        ({}, {}, 200),
+        ({"caller": "::ffff:127.0.0.1"}, {"Host": "[::1]:8000"}, 200),
+        ({}, {"Origin": "http://localhost:8000"}, 200),
+        ({}, {"Origin": "http://localhost:9999"}, 403),
+        ({}, {"Origin": "null"}, 403),
+        ({"host": "rebound.test"}, {}, 403),
+        ({"caller": "192.0.2.7"}, {}, 403),
+        ({"key": "s3cret"}, {}, 401),
+        ({"key": "s3cret"}, {"Authorization": "Bearer guess"}, 401),
+        ({"key": "k", "caller": "192.0.2.7", "host": "a.test"}, {"Authorization": "Bearer k"}, 200),
+    ],
+)
+def test_only_this_machine_or_the_key_gets_in(options, headers, status):
+    response = client(**options).post("/v1/analyze", json={"text": "Hi."}, headers=headers)
+
+    assert response.status_code == status
+
+
+def test_probes_need_no_key():
+    assert client(key="s3cret", caller="192.0.2.7").get("/healthz").status_code == 200
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b'{"text": ["confidential"]}',
+        b'{"txt": "confidential"}',
+        b'{"text": "confidential\\ud800"}',
+        b'{"text": "confidential',
+        b'{"text": "confidential\xff"}',
+        b'{"text": "confidential", "\\ud800": 1}',
+        b"[" * 100_000,
+        b'{"text": "%s"}' % (b"confidential" * (MAX_CHARACTERS // 10)),
+    ],
+    ids=range(8),
+)
+def test_a_bad_request_is_refused_without_repeating_the_report(body):
+    response = client().post("/v1/analyze", content=body, headers=JSON)
+
+    assert response.status_code in (400, 422)
+    assert "confidential" not in response.text
+
+
+def test_an_oversized_body_is_refused_even_when_its_length_is_not_declared():
+    body = b" " * (MAX_BODY_BYTES + 1)
+
+    assert client().post("/v1/analyze", content=body, headers=JSON).status_code == 413
+    assert client().post("/v1/analyze", content=iter([body]), headers=JSON).status_code == 413
+
+
+def test_a_batch_keeps_its_order_and_numbers_reports_that_have_no_id():
+    documents = [{"id": 7, "text": "One. Two."}, {"text": ""}, {"id": 7, "text": "Three."}]
+    results = client().post("/v1/analyze/batch", json={"documents": documents}).json()["results"]
+
+    assert [(r["id"], len(r["sentences"])) for r in results] == [("7", 2), ("2", 0), ("7", 1)]
+
+
+@pytest.mark.parametrize("file", sorted(Path(__file__).parents[2].glob("serve_apps/*.yaml")))
+def test_the_shipped_serve_files_are_valid(file):
+    (application,) = ServeDeploySchema(**yaml.safe_load(file.read_text())).applications
+
+    assert application.import_path == "faultlens.serving.app:build"
