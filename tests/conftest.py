@@ -34,6 +34,14 @@ _SHAPE = {
 }
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_home(tmp_path_factory):
+    """The home of fixtures that outlive a test, which are set up before `_isolated`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FAULTLENS_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _isolated(tmp_path_factory, monkeypatch):
     """No test sees the user's models, another test's, or the network."""
@@ -56,6 +64,14 @@ def small_corpus(tmp_path_factory) -> Path:
     file = tmp_path_factory.mktemp("corpus") / "small.jsonl"
     file.write_text("".join(json.dumps(record) + "\n" for record in records))
     return file
+
+
+@pytest.fixture(scope="session")
+def small_datasets(small_corpus) -> dict:
+    """`small_corpus`, read and split for each task."""
+    from faultlens.data.datasets import load_dataset
+
+    return {task: load_dataset(small_corpus, task) for task in ("ner", "causal")}
 
 
 @pytest.fixture(scope="session")
@@ -111,6 +127,12 @@ def tiny_roberta(tmp_path_factory) -> Path:
         vocab_size=len(tokenizer), pad_token_id=tokenizer.pad_token_id, type_vocab_size=1, **_SHAPE
     )
     return _checkpoint(tmp_path_factory.mktemp("roberta"), RobertaModel, config, tokenizer)
+
+
+@pytest.fixture(scope="session", params=["bert", "electra", "xlnet", "roberta"])
+def tiny_encoder(request) -> Path:
+    """Each of the tiny checkpoints in turn."""
+    return request.getfixturevalue(f"tiny_{request.param}")
 
 
 def _fill(template: str, chance: random.Random) -> dict:

@@ -63,7 +63,7 @@ class TagCodec(Codec[list[Span]]):
         """One for each window. A span is widened to whole words and clipped to the window."""
         for start, end in split_sentences(document.text):
             words, windows = self.encode(document.text[start:end])
-            spans = [
+            marked = (
                 Span(
                     bisect_right(words.ends, span.start - start),
                     bisect_left(words.starts, span.end - start),
@@ -71,7 +71,9 @@ class TagCodec(Codec[list[Span]]):
                 )
                 for span in document.entities or ()
                 if span.start < end and span.end > start
-            ]
+            )
+            # Overlaps are settled before clipping, which would change which span is longest.
+            spans = self.tags.decode(self.tags.encode(marked, len(words)))
             for window in windows:
                 clipped = (
                     Span(max(span.start, window.first), min(span.end, window.last), span.label)

@@ -26,7 +26,7 @@ class TagSet:
         path = [0] * length
         for span in sorted(spans, key=lambda span: (span.start - span.end, span.start)):
             size = span.end - span.start
-            if any(path[span.start : span.end]):
+            if size < 1 or any(path[span.start : span.end]):
                 continue
             if self._marks_ends:
                 roles = "S" if size == 1 else "B" + "M" * (size - 2) + "E"

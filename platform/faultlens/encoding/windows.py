@@ -27,7 +27,7 @@ class Window:
 def cut(words: Words, vocabulary: Vocabulary, max_tokens: int) -> list[Window]:
     """Windows that overlap by a quarter of their words. A word's slot is its first piece."""
     room = max_tokens - len(vocabulary.opening) - len(vocabulary.closing)
-    pieces = [word[: room // 2] for word in words.pieces]
+    pieces = [word[: room // 4] for word in words.pieces]
     windows: list[Window] = []
     first = last = 0
     while last < len(pieces):
@@ -39,7 +39,8 @@ def cut(words: Words, vocabulary: Vocabulary, max_tokens: int) -> list[Window]:
         ids = (*vocabulary.opening, *(i for word in inside for i in word), *vocabulary.closing)
         slots = list(accumulate(map(len, inside[:-1]), initial=len(vocabulary.opening)))
         windows.append(Window(first, last, ids, slots))
-        first = last - (last - first) // 4
+        # Two at least: a word at a cut edge cannot tell whether its entity goes on.
+        first = last - max((last - first) // 4, 2)
     return windows
 
 

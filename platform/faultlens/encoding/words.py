@@ -20,7 +20,8 @@ _WORD = regex.compile(
     rf"{_LETTER}(?:[\u00ad\u200c\u200d\u2060]?{_LETTER}){{0,47}}|\d{{1,16}}|[^\s\p{{Cc}}\p{{Cf}}]",
     regex.V1,
 )
-_INVISIBLE = regex.compile(r"\p{Cf}")
+# Invisible characters, and lone surrogates, which a tokenizer refuses.
+_UNREAD = regex.compile(r"[\p{Cf}\p{Cs}]")
 _UNKNOWN = ("[UNK]", "<unk>")
 _FILE = "tokenizer.json"
 
@@ -55,8 +56,8 @@ class Vocabulary:
     @classmethod
     def learn(cls, texts: Iterable[str]) -> "Vocabulary":
         """Whole words. Those seen once are left out, so that training meets unknown words."""
-        counts = Counter(word.lower() for text in texts for word in _WORD.findall(text))
-        words = ["[UNK]", *sorted(word for word, count in counts.items() if count > 1)]
+        counts = Counter(_plain(word).lower() for text in texts for word in _WORD.findall(text))
+        words = ["[UNK]", *sorted(word for word, count in counts.items() if word and count > 1)]
         indices = {word: index for index, word in enumerate(words)}
         tokenizer = Tokenizer(models.WordLevel(indices, unk_token="[UNK]"))
         tokenizer.normalizer = normalizers.Sequence([normalizers.Strip(), normalizers.Lowercase()])
@@ -82,10 +83,13 @@ class Vocabulary:
         return Words(starts, ends, pieces)
 
     def _tokenize(self, word: str, after_space: bool) -> tuple[int, ...]:
-        if word[0].isalnum():
-            # Ligatures and full-width letters read as plain ones; punctuation keeps its form.
-            word = unicodedata.normalize("NFKC", _INVISIBLE.sub("", word))
-        if unicodedata.category(word[0]) == "Cs":
+        if not (word := _plain(word)):
             return (self._unknown,)
         ids = self._tokenizer.encode(" " * after_space + word, add_special_tokens=False).ids
         return tuple(index for index in ids if index != self._lone_space) or (self._unknown,)
+
+
+def _plain(word: str) -> str:
+    """Ligatures and full-width letters read as plain ones; punctuation keeps its form."""
+    word = _UNREAD.sub("", word)
+    return unicodedata.normalize("NFKC", word) if word[:1].isalnum() else word
