@@ -51,8 +51,11 @@ class Folder:
         return Path(self.path) if isinstance(self.filesystem, fs.LocalFileSystem) else None
 
     def names(self) -> list[str]:
-        listing = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True))
-        return sorted(info.base_name for info in listing)
+        inside = fs.FileSelector(self.path, allow_not_found=True)
+        try:
+            return sorted(info.base_name for info in self.filesystem.get_file_info(inside))
+        except NotADirectoryError:
+            return []
 
     def reader(self, name: str) -> IO[bytes]:
         return self.filesystem.open_input_file(f"{self.path}/{name}")

@@ -11,7 +11,7 @@ Every change of state is the creation of one empty file, which is atomic on any 
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from os.path import isfile
 from uuid import uuid4
 
 from faultlens.core.document import Task
@@ -57,7 +57,8 @@ class Registry:
     def resolve(self, ref: str, task: Task | None = None) -> Version:
         """`NAME`, `NAME:3` or a model folder, which must be for `task` if one is given."""
         name, _, number = ref.partition(":")
-        if self.numbers(name) or not ("/" in ref or Path(ref, CARD).is_file()):
+        is_folder = "/" in ref or isfile(f"{ref}/{CARD}")  # noqa: PTH113 (`Path` raises if too long)
+        if self.numbers(name) or not is_folder:
             version = self.version(name, self._number(name, number))
         else:
             folder = Folder.at(ref)
@@ -105,10 +106,17 @@ class Registry:
         version = self.version(name, number)
         try:
             model.copy_to(version.folder)
-        except BaseException:
+        except BaseException as error:
             version.folder.delete()
+            if isinstance(error, OSError):
+                raise FaultlensError(
+                    f"Cannot store {version.ref} in {self._root}: {error}"
+                ) from error
             raise
         (self._root / name / "ready").write(str(number))
+        if number > 1 and self.numbers(name) == [number]:
+            # It is live as the first, and must stay so if a slower writer finishes a lower number.
+            self._log(name, str(number))
         return number
 
     def promote(self, ref: str) -> Version:
@@ -145,7 +153,7 @@ class Registry:
             raise unknown("model", name, self.names())
         for event in (self._root / name / "live").names():
             action = event.rpartition(".")[2]
-            if action.isdecimal():
+            if action.isdecimal() and int(action) != history[-1]:
                 history.append(int(action))
             elif action == "back" and len(history) > 1:
                 history.pop()
