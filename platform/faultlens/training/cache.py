@@ -1,5 +1,6 @@
 """The frozen layers' output, computed once for all the epochs and trials in a process."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
@@ -16,19 +17,20 @@ MAX_BYTES = 3 << 29
 
 class FeatureCache:
     def __init__(self) -> None:
-        self._features: dict[tuple[torch.dtype, tuple[int, ...]], Tensor] = {}
+        self._features: dict[Hashable, dict[tuple[int, ...], Tensor]] = defaultdict(dict)
         self._bytes = 0
 
     def lower(self, network: Network, precision: torch.dtype, windows: Sequence[Window]) -> Tensor:
         """What `network.lower` gives, on real pieces. The caller sets the precision."""
         if not network.encoder.has_lower:
             return network.lower(windows)
-        rows = {window.ids: self._features.get((precision, window.ids)) for window in windows}
+        kept = self._features[network.device, precision]
+        rows = {window.ids: kept.get(window.ids) for window in windows}
         if missing := [window for window in windows if rows[window.ids] is None]:
             for window, padded in zip(missing, network.lower(missing), strict=True):
                 row = rows[window.ids] = padded[: len(window.ids)].to(precision, copy=True)
                 if self._bytes + row.nbytes <= MAX_BYTES:
-                    self._features[precision, window.ids] = row
+                    kept[window.ids] = row
                     self._bytes += row.nbytes
         found = [row for window in windows if (row := rows[window.ids]) is not None]
         return pad_sequence(found, batch_first=True).float()

@@ -45,7 +45,8 @@ class Loop:
         self._checkpoints = checkpoints
         start = prepare(settings, dataset)
         self._examples, self._cache = start.examples, start.cache
-        self.network = start.network.to(team.device)
+        # transformers loads an encoder with its dropout off.
+        self.network = start.network.to(team.device).train()
         lower = partial(self._cache.lower, self.network, team.precision)
         self._objective = team.replicate(Objective(self.network, settings.rdrop_alpha, lower))
         self._optimizer = make_optimizer(self.network, settings)
