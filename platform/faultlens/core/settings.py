@@ -64,6 +64,16 @@ class Settings(Config):
             )
         return self
 
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> Self:
+        attends = self.family == "scratch" and self.context == "transformer"
+        if attends and self.embedding_size % self.context_heads:
+            raise ValueError(
+                f"context_heads cannot be {self.context_heads}: "
+                f"it must divide embedding_size, {self.embedding_size}."
+            )
+        return self
+
     @property
     def neural(self) -> bool:
         return self.family in ("pretrained", "scratch")
@@ -71,18 +81,20 @@ class Settings(Config):
     def applies(self, name: str) -> bool:
         """Whether changing that setting would change this model or its training."""
         pretrained = self.family == "pretrained"
-        attends = self.context == "transformer"
+        attends = self.neural and self.context == "transformer"
         match name:
             case "preset" | "recipe" | "task" | "family" | "seed":
                 return True
-            case "encoder" | "encoder_lr" | "frozen_layers" | "frozen_words" | "rmsnorm" | "swiglu":
+            case "encoder" | "encoder_lr" | "frozen_layers" | "rmsnorm" | "swiglu":
                 return pretrained
+            case "frozen_words":
+                return pretrained and not self.frozen_layers
             case "swiglu_multiple":
                 return pretrained and self.swiglu
             case "embedding_size":
                 return self.family == "scratch"
             case "context_size":
-                return self.context != "none"
+                return self.neural and self.context != "none"
             case "context_layers" | "context_heads" | "positions":
                 return attends
             case "relative_k":

@@ -95,8 +95,9 @@ def locate(name: str) -> Checkpoint:
 
 
 def cannot_load(name: str, reason: object) -> FaultlensError:
+    summary = (str(reason).strip() or repr(reason)).splitlines()[0].rstrip(".")
     return FaultlensError(
-        f"Cannot load the encoder {name}: {str(reason).strip().splitlines()[0].rstrip('.')}. "
+        f"Cannot load the encoder {name}: {summary}. "
         "Give --encoder a Hugging Face model that this machine can reach, or a folder holding one."
     )
 

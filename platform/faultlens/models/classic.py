@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED
 
 import numpy as np
 import regex
@@ -16,12 +17,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import SVC
 
+from faultlens.core.errors import FaultlensError
 from faultlens.core.settings import Settings
 
 _FILE = "classifier.skops"
 _TERM = regex.compile(r"\p{Han}|[\w--\p{Han}]+", regex.V1)
-# The parts of boosted trees, which skops does not trust by itself.
+# Support vectors and the parts of boosted trees, which skops does not trust by itself.
 _TRUSTED = [
+    "scipy.sparse._csr.csr_matrix",
     "sklearn._loss._loss.CyHalfBinomialLoss",
     "sklearn._loss.link.Interval",
     "sklearn._loss.link.LogitLink",
@@ -40,7 +43,9 @@ class Classic:
     def fit(cls, settings: Settings, texts: Sequence[str], causal: Sequence[bool]) -> "Classic":
         vectorizer = TfidfVectorizer(token_pattern=r"\S+", ngram_range=(1, settings.ngrams))
         model = cls(make_pipeline(vectorizer, _estimator(settings)), settings)
-        model._pipeline.fit(model._stems(texts), np.array(causal))
+        if not any(stems := model._stems(texts)):
+            raise FaultlensError(f"The training data has no words that {settings.preset} reads.")
+        model._pipeline.fit(stems, np.array(causal))
         return model
 
     @classmethod
@@ -48,13 +53,14 @@ class Classic:
         return cls(skops.io.load(model / _FILE, trusted=_TRUSTED), settings)
 
     def save(self, model: Path) -> None:
-        skops.io.dump(self._pipeline, model / _FILE)
+        skops.io.dump(self._pipeline, model / _FILE, compression=ZIP_DEFLATED)
 
     def predict(self, sentences: Sequence[str]) -> list[float]:
         """For the SVM this is its squashed margin: it ranks, but is not calibrated."""
         if not sentences:
             return []
-        return expit(self._pipeline.decision_function(self._stems(sentences))).tolist()
+        chances = expit(self._pipeline.decision_function(self._stems(sentences)))
+        return (chances * [_TERM.search(text) is not None for text in sentences]).tolist()
 
     def _stems(self, texts: Sequence[str]) -> list[str]:
         return [

@@ -27,6 +27,8 @@ def load_vocabulary(checkpoint: Checkpoint) -> Vocabulary:
     ordinary = [token for token in tokenizer.get_vocab() if token.isalpha()]
     if not ordinary:
         raise cannot_load(checkpoint.name, "it has no vocabulary")
+    if (size := tokenizer.get_vocab_size()) > (rows := checkpoint.config.get("vocab_size", size)):
+        raise cannot_load(checkpoint.name, f"its vocabulary has {size} tokens, its model {rows}")
     if isinstance(tokenizer.normalizer, normalizers.BertNormalizer):
         # Configurations get casing wrong in both directions; the vocabulary cannot.
         cased = any(token.isascii() and not token.islower() for token in ordinary)
