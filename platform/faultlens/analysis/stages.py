@@ -59,7 +59,7 @@ def annotate(model: Model, sentences: Sequence[Sentence]) -> None:
             sentence.entities = [_entity(model, sentence, span) for span in answer]
         else:
             sentence.causal = _decide(sentence, answer)
-            if sentence.causal.decision != "not_causal":
+            if sentence.flagged:
                 sentence.causes = cause_records(sentence)
 
 
@@ -85,6 +85,7 @@ def conclude(
                 sentence.causal.decision, sentence.causal.reason = "review", reason
     return Analysis(
         id=document.id,
+        group=document.group,
         source=document.source,
         text=document.text,
         models=Models(**{task: stamp.ref for task, stamp in stamps.items()}),

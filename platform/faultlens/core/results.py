@@ -27,6 +27,9 @@ class Entity(BaseModel):
     name: str | None = Field(default=None, exclude_if=_absent)
     """Its canonical name, if a glossary found it."""
 
+    def __str__(self) -> str:
+        return f"{self.name or self.text} ({self.label})"
+
 
 class Causal(BaseModel):
     probability: float
@@ -52,6 +55,14 @@ class Cause(BaseModel):
     cause: Part | None
     effect: Part | None
 
+    @property
+    def standing(self) -> str:
+        return "hypothetical" if self.hypothetical and self.status == "stated" else self.status
+
+    def __str__(self) -> str:
+        cause, effect = (part.text if part else "?" for part in (self.cause, self.effect))
+        return f"{self.standing}: {cause} → {effect}"
+
 
 class Sentence(BaseModel):
     """Offsets, its entities' too, are into the report's text. A task with no model gives `None`."""
@@ -65,6 +76,10 @@ class Sentence(BaseModel):
     causal: Causal | None = None
     causes: list[Cause] = Field(default=[], exclude_if=_absent)
 
+    @property
+    def flagged(self) -> bool:
+        return self.causal is not None and self.causal.decision != "not_causal"
+
 
 class Models(BaseModel):
     """The versions that answered."""
@@ -72,9 +87,13 @@ class Models(BaseModel):
     ner: str | None = None
     causal: str | None = None
 
+    def __str__(self) -> str:
+        return ", ".join(ref for _, ref in self if ref)
+
 
 class Analysis(BaseModel):
     id: str
+    group: str | None = Field(default=None, exclude_if=_absent)
     source: str | None = Field(default=None, exclude_if=_absent)
     text: str
     models: Models

@@ -50,7 +50,8 @@ _LIST = pattern(
 _HEAD = pattern(r"^(?:[\s,.:;*)\]-]|[\"“](?![\w-]{1,4}[\"”])|(?:that|and|when|the fact)\b)++")
 _TAIL = pattern(
     rf"(?:[\s,.:;(\[*-]|(?<=[.\s])[\"”]|\b(?:{AUXILIARY}|{ADVERB}|(?:{FINDING})(?= to\b| that\b)|"
-    rf"be|been|being|to|which|that|and|or|as|from|thereby|(?<=which )the|(?<=and )this)\b){{1,24}}+$"
+    rf"be|been|being|to|which|that|and|or|as|from|thereby|(?<=which )the|"
+    rf"(?<=and )this)\b){{1,24}}+$"
 )
 _UNOPENED = pattern(r"[^(]*?\)")
 _UNCLOSED = pattern(r"\((?=[^()]*$)")
