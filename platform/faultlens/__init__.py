@@ -9,24 +9,31 @@ from typing import TYPE_CHECKING, Any
 from faultlens.core.errors import FaultlensError
 
 if TYPE_CHECKING:
-    from faultlens.api.analysis import analyze, load
+    from faultlens.api.analysis import analyze, load, report
     from faultlens.api.comparison import compare
     from faultlens.api.data import check, convert, fetch
     from faultlens.api.demo import demo
     from faultlens.api.evaluation import evaluate
-    from faultlens.api.models import list_models, promote, rollback, show
+    from faultlens.api.models import (
+        export_model,
+        import_model,
+        list_models,
+        promote,
+        rollback,
+        show,
+    )
     from faultlens.api.runs import list_runs, report_run
     from faultlens.api.serving import serve
     from faultlens.api.training import train, tune
     from faultlens.data.options import ReadOptions
 
 _MODULES = {
-    "api.analysis": ("analyze", "load"),
+    "api.analysis": ("analyze", "load", "report"),
     "api.comparison": ("compare",),
     "api.data": ("check", "convert", "fetch"),
     "api.demo": ("demo",),
     "api.evaluation": ("evaluate",),
-    "api.models": ("list_models", "promote", "rollback", "show"),
+    "api.models": ("export_model", "import_model", "list_models", "promote", "rollback", "show"),
     "api.runs": ("list_runs", "report_run"),
     "api.serving": ("serve",),
     "api.training": ("train", "tune"),
@@ -41,11 +48,14 @@ __all__ = [
     "convert",
     "demo",
     "evaluate",
+    "export_model",
     "fetch",
+    "import_model",
     "list_models",
     "list_runs",
     "load",
     "promote",
+    "report",
     "report_run",
     "rollback",
     "serve",

@@ -8,9 +8,11 @@ from rich.table import Table
 from rich.text import Text
 
 from faultlens.core.results import Analysis, Sentence
+from faultlens.reports.highlights import pieces
 
 _COLOURS = ("cyan", "green", "magenta", "blue", "yellow", "bright_cyan", "bright_magenta")
 _DECISIONS = {"causal": ("causal", "bold red"), "review": ("review", "bold yellow")}
+_ROLES = {"cause": "underline", "cue": "italic"}
 
 
 def highlighted(analysis: Analysis) -> Group:
@@ -19,9 +21,10 @@ def highlighted(analysis: Analysis) -> Group:
     table.add_column(overflow="fold")
     for sentence in analysis.sentences:
         table.add_row(_verdict(sentence), _marked(sentence))
-    models = ", ".join(ref for _, ref in analysis.models if ref)
+        for note in _notes(sentence):
+            table.add_row("", Text(f"  {_plain(note)}", "dim"))
     return Group(
-        Text.assemble((_plain(analysis.id), "bold"), (f"  {_plain(models)}", "dim")),
+        Text.assemble((_plain(analysis.id), "bold"), (f"  {_plain(str(analysis.models))}", "dim")),
         table,
         *(Text(_plain(warning), "yellow") for warning in analysis.warnings),
         *(Text(_plain(notice), "dim") for notice in analysis.notices),
@@ -36,14 +39,22 @@ def _verdict(sentence: Sentence) -> Text:
 
 
 def _marked(sentence: Sentence) -> Text:
-    text, shown = Text(), 0
-    for entity in sentence.entities or ():
+    text, opened = Text(), None
+    for piece in pieces(sentence):
+        style, entity = _ROLES.get(piece.role or "", ""), piece.entity
+        if entity is None:
+            text.append(_plain(piece.text), style)
+            continue
         colour = _COLOURS[zlib.crc32(entity.label.encode()) % len(_COLOURS)]
-        text.append(_plain(sentence.text[shown : entity.start - sentence.start]))
-        text.append(f"[{_plain(entity.text)}", f"bold {colour}")
-        text.append(f" · {_plain(entity.label)}]", colour)
-        shown = entity.end - sentence.start
-    return text.append(_plain(sentence.text[shown:]))
+        text.append("[" * (entity is not opened) + _plain(piece.text), f"bold {colour} {style}")
+        text.append(f" · {_plain(entity.label)}]" * (piece.end == entity.end), colour)
+        opened = entity
+    return text
+
+
+def _notes(sentence: Sentence) -> list[str]:
+    reason = sentence.causal and sentence.causal.reason
+    return [*map(str, sentence.causes), *([f"review: {reason}"] if reason else [])]
 
 
 def _plain(text: str) -> str:
