@@ -1,5 +1,6 @@
 """`faultlens models`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,7 +8,7 @@ from rich.table import Table
 
 import faultlens
 from faultlens.cli.console import Json, out, print_json
-from faultlens.cli.options import Ref
+from faultlens.cli.options import Name, Ref
 
 app = typer.Typer(
     help="See the registry, and choose which versions are live.", no_args_is_help=True
@@ -77,3 +78,19 @@ def promote(ref: Annotated[str, typer.Argument(help="NAME:3, or NAME for its new
 def rollback(name: str) -> None:
     """Make the version that was live before live again."""
     out.print(f"{faultlens.rollback(name).ref} is live.")
+
+
+@app.command("export")
+def export_model(
+    ref: Ref,
+    output: Annotated[Path | None, typer.Option("-o", "--output", help="A zip file.")] = None,
+) -> None:
+    """Write a version as one file, to carry to another machine."""
+    out.print(f"Wrote {faultlens.export_model(ref, output)}.")
+
+
+@app.command("import")
+def import_model(file: Path, name: Name = None) -> None:
+    """Register an exported model."""
+    entry = faultlens.import_model(file, name)
+    out.print(f"Registered {entry.ref}{', which is live' * entry.live}.")
