@@ -43,10 +43,8 @@ class Pretrained(Encoder):
         self.model = model
         self.size = model.config.hidden_size
         depth = model.config.num_hidden_layers
-        layers = next(
-            (m for m in model.modules() if isinstance(m, nn.ModuleList) and len(m) == depth), []
-        )
-        self._layers = list(layers)
+        stacks = (m for m in model.modules() if isinstance(m, nn.ModuleList) and len(m) == depth)
+        self._layers = list(next(stacks, nn.ModuleList()))
         self._frozen: list[nn.Module] = self._layers[:frozen_layers]
         if frozen_layers:
             # XLNet keeps its embeddings in no module of that name.

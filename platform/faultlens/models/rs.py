@@ -89,8 +89,8 @@ def _refit(linear: nn.Linear, inputs: Tensor, targets: Tensor) -> None:
     gram = centred.T @ centred
     ridge = _RIDGE * max(1.0, 8 * len(gram) / len(inputs)) * gram.diagonal().mean()
     gram.diagonal().add_(ridge + 1e-6)
-    linear.weight += torch.linalg.solve(gram, centred.T @ (targets - linear(inputs))).T
-    linear.bias += (targets - linear(inputs)).mean(dim=0)
+    linear.weight.add_(torch.linalg.solve(gram, centred.T @ (targets - linear(inputs))).T)
+    linear.bias.add_((targets - linear(inputs)).mean(dim=0))
 
 
 def _use_rmsnorm(model: Any) -> None:
@@ -113,7 +113,7 @@ def _use_rmsnorm(model: Any) -> None:
         for readers, output in blocks:
             for reader in readers.children():
                 if isinstance(reader, nn.Linear):
-                    reader.bias += reader.weight @ bias
+                    reader.bias.add_(reader.weight @ bias)
             output.dense.weight -= output.dense.weight.mean(dim=0)
             output.dense.bias -= output.dense.bias.mean()
             output.LayerNorm, bias = RMSNorm(output.LayerNorm, bias), output.LayerNorm.bias
