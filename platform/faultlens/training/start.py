@@ -1,14 +1,15 @@
 """An untrained network and its examples. What trials have in common is made once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
+from zlib import crc32
 
 import torch
 from cachetools import LRUCache, cached
 from torch import Tensor
 
-from faultlens.core.document import Dataset
+from faultlens.core.document import Dataset, Document
 from faultlens.core.settings import Settings
 from faultlens.encoding.codecs import Example, make_codec
 from faultlens.encoding.windows import by_token_budget, pad
@@ -62,7 +63,19 @@ def _tokenize(settings: Settings, dataset: Dataset) -> tuple[Vocabulary, list[Ex
     else:
         vocabulary = Vocabulary.learn(document.text for document in dataset.train)
     codec = make_codec(vocabulary, settings, dataset.labels)
-    return vocabulary, [example for record in dataset.train for example in codec.examples(record)]
+    records = map(_sometimes_closed, dataset.train) if dataset.task == "ner" else dataset.train
+    return vocabulary, [example for record in records for example in codec.examples(record)]
+
+
+def _sometimes_closed(record: Document) -> Document:
+    """A quarter of the records with no full stop get one.
+
+    Trained on work orders alone, a tagger would take a report's full stops into its entities.
+    """
+    text = record.text
+    if not text[-1:].isalnum() or crc32(text.encode(errors="replace")) % 4:
+        return record
+    return replace(record, text=text + ("。" if text[-1] >= "\u3400" else "."))
 
 
 def _load(settings: Settings, dataset: Dataset) -> Any:
