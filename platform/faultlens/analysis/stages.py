@@ -10,7 +10,7 @@ from faultlens.analysis.scoring import CAUSAL_FROM
 from faultlens.core.document import Document, Language, Span, Task
 from faultlens.core.results import Analysis, Causal, Entity, Models, Sentence
 from faultlens.data.language import language_of, unreadable
-from faultlens.data.sections import find_headings, sections_under
+from faultlens.data.sections import find_headings, is_bare_heading, sections_under
 from faultlens.data.sentences import split_sentences
 from faultlens.inference.model import Model
 
@@ -70,6 +70,10 @@ def conclude(
     warnings = [
         f"Page {page} has no text layer, and was not read." for page in document.unread_pages
     ]
+    warnings += [
+        f"The column {name!r} was not read. Name every text column, as in --read text=A,B."
+        for name in document.unread_columns
+    ]
     for language in dict.fromkeys(stamp.language for stamp in stamps.values()):
         doubts = [
             (s, reason)
@@ -99,6 +103,8 @@ def _decide(sentence: Sentence, probability: float) -> Causal:
     """Under a heading about cause a sentence needs no cue, so a classifier's no is not trusted."""
     causal = Causal(probability=round(probability, _DIGITS), decision="not_causal")
     heading = sentence.section or ""
+    if is_bare_heading(sentence.text):
+        return causal
     if probability >= CAUSAL_FROM:
         causal.decision = "causal"
     elif _ABOUT_CAUSE.search(heading) and sentence.text.strip("# :：") != heading:

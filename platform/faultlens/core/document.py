@@ -42,6 +42,8 @@ class Document:
     """The stretch of text under each heading, labelled with the heading."""
     unread_pages: tuple[int, ...] = ()
     """Pages that have no text layer."""
+    unread_columns: tuple[str, ...] = ()
+    """Other columns of its row that hold prose, when nobody said which to read."""
 
 
 @dataclass(frozen=True, slots=True)

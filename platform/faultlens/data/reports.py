@@ -1,5 +1,6 @@
 """Unlabelled reports, one at a time, from text, PDF, Word, JSON, tables, archives and folders."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -12,7 +13,15 @@ from faultlens.data.files import File, find_files, reading, unpacked
 from faultlens.data.findings import BadFile, BadRecord
 from faultlens.data.formats import label_studio
 from faultlens.data.formats.delimited import has_header
-from faultlens.data.formats.fields import Record, as_text, checked, name_for, value_for
+from faultlens.data.formats.fields import (
+    Fields,
+    Record,
+    as_text,
+    checked,
+    name_for,
+    names_for,
+    value_for,
+)
 from faultlens.data.formats.json_records import is_json
 from faultlens.data.formats.records import read_records, source_of
 from faultlens.data.options import DEFAULTS, ReadOptions
@@ -20,6 +29,9 @@ from faultlens.data.pages import paged_document
 from faultlens.data.sections import find_headings, sections_under
 
 _RECORD_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson")
+_CAUSE_COLUMN = re.compile(r"(?i)(?<![a-z])causes?$|原因")
+# Ten words, or twenty Chinese characters.
+_PROSE = re.compile(r"\s*+(?:\S++\s++){9}\S|(?:[^\u4e00-\u9fff]{0,12}+[\u4e00-\u9fff]){20}")
 _MARKUP = ("{\\rtf", "<!doctype", "<html", "<?xml")
 
 
@@ -117,9 +129,23 @@ def _record_report(
         text = value_for("text", fields, options)
         group = name_for("group", fields, options)
         name = name_for("id", fields, options) or group or default_id
-        return _finished(Document(name, as_text(text), group, source=source, line=record.line))
+        document = Document(name, as_text(text), group, source=source, line=record.line)
+        return _finished(replace(document, unread_columns=_other_prose(fields, options)))
     except BadRecord as error:
         return Unreadable(f"{source}:{record.line}", str(error))
+
+
+def _other_prose(fields: Fields, options: ReadOptions) -> tuple[str, ...]:
+    """A cause is often written in a column of its own, however briefly."""
+    if options.text:
+        return ()
+    read = names_for("text", fields, options)
+    return tuple(
+        name
+        for name, value in fields.items()
+        if name not in read and isinstance(value, str) and value.strip()
+        if _CAUSE_COLUMN.search(name) or _PROSE.match(value)
+    )
 
 
 def _finished(document: Document) -> Document:

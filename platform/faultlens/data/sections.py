@@ -10,6 +10,10 @@ _TOPICS = (
     "consequences?|significance|assessment|actions?|occurrences?|events?|conclusions?|findings|"
     "recommendations?|timeline|information|manufacturer|data|lessons learned|factors"
 )
+_QUALIFIERS = (
+    "of|the|and|this|root|apparent|direct|probable|immediate|contributing|causal|corrective|"
+    "safety|failure|incident"
+)
 _NUMBER = r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[A-Z][.)]|[IVX]{1,4}[.)])[ \t]+"
 _HEADING = re.compile(
     rf"#{{1,6}} +\S.*|(?P<english>(?:{_NUMBER})?[A-Z][A-Za-z /&,'()-]{{2,70}}:?)"
@@ -17,6 +21,10 @@ _HEADING = re.compile(
     r"(?:原因|分析|经过|措施|概述|概况|现象|结论|建议|描述|后果)[:：]?"
 )
 _TOPIC = re.compile(rf"(?i)\b(?:{_TOPICS})\b")
+_BARE = re.compile(
+    rf"(?i)[#\s]*(?:{_NUMBER})?(?:\b(?:{_TOPICS}|{_QUALIFIERS})\b[\s/&,():]*)+"
+    r"|[#\s一二三四五六七八九十\d、.．]*(?:故障|事故|事件|根本|直接|间接|主要|原因|分析)+[:：]?"
+)
 _VERB = re.compile(r"(?i)\b(?:is|are|was|were|has|have|had|will|be|been|due|did|that)\b")
 
 
@@ -34,6 +42,11 @@ def find_headings(text: str) -> list[Span]:
             blank_follows = text.startswith(("\n\n", "\r\n\r\n"), line.end())
             settled = len(title) < 50 or title[-1] in '.:!?"”)。' or blank_follows
     return headings
+
+
+def is_bare_heading(line: str) -> bool:
+    """Whether it names a part, as "3. Root Cause of the Event" does, and tells nothing."""
+    return len(line) <= 80 and _BARE.fullmatch(line) is not None
 
 
 def _is_heading(line: str, settled: bool) -> bool:

@@ -15,9 +15,12 @@ class Summary:
     partly_read: int = 0
     decisions: Counter[str] = field(default_factory=Counter)
     unread: list[Unreadable] = field(default_factory=list)
+    first_warning: str = ""
 
     def add(self, analysis: Analysis) -> None:
         self.reports += 1
+        if analysis.warnings and not self.partly_read:
+            self.first_warning = f"For example, {analysis.id!r}: {analysis.warnings[0]}"
         self.partly_read += bool(analysis.warnings)
         self.decisions.update(s.causal.decision for s in analysis.sentences if s.causal)
 
@@ -32,7 +35,8 @@ class Summary:
         }
 
     def __str__(self) -> str:
-        return " ".join(f"{heading}: {n:,}." for heading, n in self.counts.items() if n)
+        counts = " ".join(f"{heading}: {n:,}." for heading, n in self.counts.items() if n)
+        return f"{counts}\n{self.first_warning}".strip()
 
 
 @dataclass(frozen=True)

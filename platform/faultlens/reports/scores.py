@@ -9,7 +9,7 @@ from rich.text import Text
 
 from faultlens.analysis.evaluation import Estimate, Evaluation
 from faultlens.analysis.mistakes import Mistake
-from faultlens.reports.terminal import _plain
+from faultlens.reports.terminal import one_line
 
 if TYPE_CHECKING:
     from faultlens.analysis.comparison import Comparison, Row, Spread
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 @group()
 def evaluation_tables(evaluation: Evaluation) -> Iterator[RenderableType]:
     size = f"{evaluation.records:,} records in {evaluation.groups:,} groups"
-    yield Text(f"{_plain(evaluation.ref)} on {size}\n", "bold")
+    yield Text(f"{one_line(evaluation.ref)} on {size}\n", "bold")
     table = _table("Type", "Precision", "Recall", "F1", "F1, 95% interval", "Support")
     if evaluation.task == "ner":
         for label, estimate in evaluation.types.items():
-            table.add_row(_plain(label), *_cells(estimate))
+            table.add_row(one_line(label), *_cells(estimate))
     whole = "all types" if evaluation.task == "ner" else "causal"
     table.add_row(whole, *_cells(evaluation), style="bold")
     if evaluation.unseen:
@@ -44,7 +44,7 @@ def comparison_tables(comparison: "Comparison") -> Iterator[RenderableType]:
     rows = comparison.rows
     fractions = sorted({row.fraction for row in rows})
     final = [row for row in rows if row.fraction == fractions[-1]]
-    yield Text(_plain(comparison.design), "bold")
+    yield Text(one_line(comparison.design), "bold")
     share = f", on {100 * fractions[-1]:g}% of the training data" * (fractions[-1] < 1)
     yield Text(f"Scores in %, as mean ± standard deviation{share}\n")
     table = _table("Model", "Prec.", "Recall", "Acc.", "F1", "Behind", "Beyond noise")
@@ -52,7 +52,7 @@ def comparison_tables(comparison: "Comparison") -> Iterator[RenderableType]:
         means = (f"{100 * spread.mean:.1f}" for spread in (row.precision, row.recall, row.accuracy))
         best = row.model == comparison.best
         verdict = ["best", ""] if best else [f"{100 * row.behind:.1f}", _verdict(row)]
-        table.add_row(_plain(row.model), *means, _spread(row.f1), *verdict, style="bold" * best)
+        table.add_row(one_line(row.model), *means, _spread(row.f1), *verdict, style="bold" * best)
     yield table
     if len(fractions) > 1:
         yield Text("\nF1 by amount of training data\n", "bold")
@@ -63,7 +63,7 @@ def comparison_tables(comparison: "Comparison") -> Iterator[RenderableType]:
             encoders.setdefault(encoder, []).append(row.model)
     yield Text()
     for encoder, models in encoders.items():
-        yield Text(_plain(f"Encoder of {', '.join(models)}: {encoder}"), "dim")
+        yield Text(one_line(f"Encoder of {', '.join(models)}: {encoder}"), "dim")
     if any(row.p_value is not None for row in final):
         yield Text(f"Beyond noise: {comparison.method}.", "dim")
     yield from _caveats(comparison.warnings, comparison.notice)
@@ -71,7 +71,7 @@ def comparison_tables(comparison: "Comparison") -> Iterator[RenderableType]:
 
 def _learning_curves(rows: list["Row"], models: list[str], fractions: list[float]) -> Table:
     cells = {(row.fraction, row.model): row for row in rows}
-    table = _table("Share", "Records", *map(_plain, models))
+    table = _table("Share", "Records", *map(one_line, models))
     for column in table.columns[2:]:
         column.no_wrap, column.overflow = False, "fold"
     for fraction in fractions:
@@ -93,9 +93,9 @@ def _verdict(row: "Row") -> str:
 
 
 def _caveats(warnings: list[str], notice: str | None) -> Iterator[Text]:
-    yield from (Text(f"\n{_plain(warning)}", "yellow") for warning in warnings)
+    yield from (Text(f"\n{one_line(warning)}", "yellow") for warning in warnings)
     if notice:
-        yield Text(f"\n{_plain(notice)}", "dim")
+        yield Text(f"\n{one_line(notice)}", "dim")
 
 
 def _table(first: str, *figures: str) -> Table:
@@ -115,4 +115,4 @@ def _described(mistake: Mistake) -> Text:
     if mistake.confidence is not None:
         facts.append(f"confidence {mistake.confidence:.2f}")
     facts.append(f"{mistake.source}:{mistake.line}" if mistake.line else f"record {mistake.id}")
-    return Text.assemble(_plain(mistake.text), "\n", (_plain(", ".join(facts)), "dim"))
+    return Text.assemble(one_line(mistake.text), "\n", (one_line(", ".join(facts)), "dim"))

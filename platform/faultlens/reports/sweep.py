@@ -4,12 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from optuna.storages import JournalStorage
 from optuna.storages.journal import JournalFileBackend
 
 from faultlens.core.errors import FaultlensError
 from faultlens.reports import sweep_charts as charts
+from faultlens.reports.templating import TEMPLATES
 from faultlens.search.importance import LEAST_TRIALS, importances, tried
 from faultlens.search.proposals import Proposer
 from faultlens.search.run import Run
@@ -20,14 +20,7 @@ from faultlens.store.registry import Registry
 REPORT = "report.html"
 STUDY = "study.log"
 
-_PAGES = Environment(
-    loader=PackageLoader("faultlens.reports"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_PAGES.filters["show"] = charts.show
+TEMPLATES.filters["show"] = charts.show
 
 
 def write_report(run: Run, proposer: Proposer) -> None:
@@ -48,7 +41,7 @@ def render(run: Run) -> str:
     best = winner(trials)
     search = run.request.space.search
     measured = importances(search, scored)
-    return _PAGES.get_template("sweep.html").render(
+    return TEMPLATES.get_template("sweep.html").render(
         run=run,
         trials=sorted(trials, key=lambda t: (t != best, t.dev_f1 is None, -(t.dev_f1 or 0.0))),
         scored=scored,

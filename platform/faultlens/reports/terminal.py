@@ -22,12 +22,14 @@ def highlighted(analysis: Analysis) -> Group:
     for sentence in analysis.sentences:
         table.add_row(_verdict(sentence), _marked(sentence))
         for note in _notes(sentence):
-            table.add_row("", Text(f"  {_plain(note)}", "dim"))
+            table.add_row("", Text(f"  {one_line(note)}", "dim"))
     return Group(
-        Text.assemble((_plain(analysis.id), "bold"), (f"  {_plain(str(analysis.models))}", "dim")),
+        Text.assemble(
+            (one_line(analysis.id), "bold"), (f"  {one_line(str(analysis.models))}", "dim")
+        ),
         table,
-        *(Text(_plain(warning), "yellow") for warning in analysis.warnings),
-        *(Text(_plain(notice), "dim") for notice in analysis.notices),
+        *(Text(one_line(warning), "yellow") for warning in analysis.warnings),
+        *(Text(one_line(notice), "dim") for notice in analysis.notices),
     )
 
 
@@ -43,11 +45,11 @@ def _marked(sentence: Sentence) -> Text:
     for piece in pieces(sentence):
         style, entity = _ROLES.get(piece.role or "", ""), piece.entity
         if entity is None:
-            text.append(_plain(piece.text), style)
+            text.append(one_line(piece.text), style)
             continue
         colour = _COLOURS[zlib.crc32(entity.label.encode()) % len(_COLOURS)]
-        text.append("[" * (entity is not opened) + _plain(piece.text), f"bold {colour} {style}")
-        text.append(f" · {_plain(entity.label)}]" * (piece.end == entity.end), colour)
+        text.append("[" * (entity is not opened) + one_line(piece.text), f"bold {colour} {style}")
+        text.append(f" · {one_line(entity.label)}]" * (piece.end == entity.end), colour)
         opened = entity
     return text
 
@@ -57,6 +59,6 @@ def _notes(sentence: Sentence) -> list[str]:
     return [*map(str, sentence.causes), *([f"review: {reason}"] if reason else [])]
 
 
-def _plain(text: str) -> str:
+def one_line(text: str) -> str:
     """One line, with no control character that a terminal would obey."""
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text)
