@@ -3,14 +3,20 @@
 import json
 from pathlib import Path
 
+import httpx
 import pytest
 import yaml
+from moto.server import ThreadedMotoServer
 from ray.cluster_utils import Cluster
+from ray.core.generated.autoscaler_pb2 import ClusterConfig
+from ray.experimental.internal_kv import internal_kv_get_gcs_client
 
 import faultlens
-from faultlens.distributed.cluster import environment, quiet_environment
+from faultlens.distributed.cluster import cluster_nodes, connected, environment, quiet_environment
+from faultlens.distributed.resources import Nodes
 
 ROOT = Path(__file__).parents[2]
+CREDENTIALS = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test"}
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +24,7 @@ def cluster(tmp_path_factory, new_shell):
     port = new_shell().free_port()
     with (
         quiet_environment(tmp_path_factory.mktemp("ray-home")),
-        environment({"HF_HUB_OFFLINE": "1"}),
+        environment({"HF_HUB_OFFLINE": "1", **CREDENTIALS}),
     ):
         cluster = Cluster(
             initialize_head=True,
@@ -30,6 +36,19 @@ def cluster(tmp_path_factory, new_shell):
             yield cluster
         finally:
             cluster.shutdown()
+
+
+@pytest.fixture
+def bucket(small_corpus):
+    """The variables that reach an S3 server on loopback, which holds the small corpus."""
+    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
+    server.start()
+    url = "http://{}:{}".format(*server.get_host_and_port())
+    with httpx.Client(base_url=url, trust_env=False) as client:
+        client.put("/plant").raise_for_status()
+        client.put("/plant/labels.jsonl", content=small_corpus.read_bytes()).raise_for_status()
+    yield {"AWS_ENDPOINT_URL": url, **CREDENTIALS}
+    server.stop()
 
 
 def test_a_trial_of_two_gpu_workers_spans_both_gpu_nodes(cluster, shell, tiny):
@@ -65,6 +84,32 @@ def test_more_gpus_than_the_cluster_has_are_refused(cluster, shell, tiny):
 
     assert "needs 3 GPUs, but at most 2" in stderr
     assert not (shell.home / "runs").exists()
+
+
+def test_the_autoscalers_limits_count_as_the_cluster(cluster):
+    config = ClusterConfig()
+    config.node_group_configs.add(name="head", resources={"CPU": 1}, max_count=1)
+    config.node_group_configs.add(name="gpu", resources={"CPU": 8, "GPU": 4}, max_count=2)
+    with connected(cluster.address):
+        # This is how an autoscaler tells the cluster what it may start.
+        gcs = internal_kv_get_gcs_client()
+        gcs.report_cluster_config(config.SerializeToString())
+        try:
+            assert cluster_nodes() == [Nodes(1, 0, 1), Nodes(8, 4, 2)]
+        finally:
+            gcs.report_cluster_config(ClusterConfig().SerializeToString())
+
+
+def test_a_sweep_works_with_its_data_and_home_on_s3(cluster, new_shell, bucket, tiny, tmp_path):
+    shell = new_shell(**bucket, FAULTLENS_HOME="s3://plant/faultlens")
+    options = [*tiny, "--data", "s3://plant/labels.jsonl", "--address", cluster.address]
+    outcome = shell.json("tune", "causal", *options, "--trials", 2)
+    (tmp_path / "report.txt").write_text("The pump leaked because of corrosion at unit 3.")
+    analysis = shell.json("analyze", tmp_path / "report.txt")
+
+    assert outcome["run"].startswith("s3://plant/faultlens/runs/")
+    assert "failed" not in {trial["state"] for trial in outcome["trials"]}
+    assert analysis["sentences"][0]["causal"]["decision"] == "causal"
 
 
 def test_serve_run_answers_with_one_model_alone(

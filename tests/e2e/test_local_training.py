@@ -11,15 +11,14 @@ from safetensors.torch import load_file
 # Rates from hopeless to good, so that some trials deserve pruning.
 SPACE = {
     "preset": "bert-crf",
-    "settings": {"encoder_lr": 5e-3, "head_lr": 1e-2, "batch_size": 16, "epochs": 8},
     "search": {"head_lr": [1e-9], "encoder_lr": {"low": 1e-9, "high": 1e-8, "log": True}},
 }
 
 
 @pytest.fixture
-def sweep(tmp_path, small_corpus, tiny_bert):
+def sweep(tmp_path, small_corpus, tiny_bert, quick_settings):
     space = tmp_path / "space.yaml"
-    space.write_text(yaml.safe_dump(SPACE))
+    space.write_text(yaml.safe_dump({**SPACE, "settings": quick_settings}))
     return ["tune", space, "--data", small_corpus, "--encoder", tiny_bert]
 
 
@@ -54,21 +53,23 @@ def test_a_sweep_prunes_poor_trials_and_registers_the_best(shell, sweep, small_c
 def test_a_budget_too_short_for_one_whole_trial_still_gives_a_model(shell, sweep):
     endless = ["--set=epochs=100000", "--set=patience=100000", "--set=warmup=0"]
     began = time.time()
-    outcome = shell.json(*sweep, *endless, "--budget", "50s")
+    outcome = shell.json(*sweep, *endless, "--budget", "60s")
 
     # The limit is loose: this shows that the budget ended the run, and is no test of speed.
-    assert time.time() - began < 150
+    assert time.time() - began < 180
     assert [trial["shortened"] for trial in outcome["trials"]] == [True]
     assert outcome["best"]["live"]
 
 
-def test_an_interrupted_sweep_keeps_its_finished_trials_and_goes_on(shell, sweep):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_sweep_keeps_its_finished_trials_and_goes_on(shell, sweep, ending):
     def finished():
-        return {file.name: file.read_text() for file in shell.home.glob("runs/*/trials/*")}
+        records = shell.home.glob("runs/*/trials/*")
+        return {file.name: text for file in records if (text := file.read_text())}
 
     with shell.start("faultlens", *sweep, "--trials", 500) as process:
         shell.wait_until(lambda: len(finished()) >= 2)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(ending)
     before = finished()
     outcome = shell.json(*sweep, "--trials", len(before) + 2, "--resume")
 

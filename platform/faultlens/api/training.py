@@ -166,7 +166,12 @@ def _fit(
 
     request = Request(name=name, space=space, fingerprint=dataset.fingerprint)
     run = Run.resume(home, request) if resume else Run.new(home, request)
-    carry_out(run, proposer, dataset, compute)
+    try:
+        carry_out(run, proposer, dataset, compute)
+    except KeyboardInterrupt:
+        if run.folder.names():
+            say("Interrupted. To go on from here, repeat the command with --resume.")
+        raise
 
     best = _best(run)
     if (number := run.registered().get(best.id)) is None:

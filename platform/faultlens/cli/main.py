@@ -5,7 +5,7 @@ from io import TextIOWrapper
 
 import typer
 
-from faultlens.cli import analysis, analyze, data, evaluation, models, runs, starters, training
+from faultlens.cli import analyze, data, evaluation, models, runs, serving, starters, training
 from faultlens.cli.console import err
 from faultlens.core.errors import FaultlensError
 
@@ -16,11 +16,17 @@ app = typer.Typer(
     # A rich traceback would print local variables, and with them the text of reports.
     pretty_exceptions_enable=False,
 )
-for command in (analysis.demo, training.train, training.tune, analyze.analyze, analysis.serve):
+for command in (
+    serving.demo,
+    training.train,
+    training.tune,
+    evaluation.evaluate,
+    evaluation.compare,
+    analyze.analyze,
+    serving.serve,
+    starters.starter,
+):
     app.command()(command)
-app.command()(evaluation.evaluate)
-app.command()(evaluation.compare)
-app.command()(starters.starter)
 app.add_typer(data.app, name="data")
 app.add_typer(models.app, name="models")
 app.add_typer(runs.app, name="runs")

@@ -106,5 +106,5 @@ def _print(outcome: "Outcome", as_json: bool) -> None:
     score = "no dev score" if best.dev_f1 is None else f"dev F1 {best.dev_f1:.4f}"
     out.print(f"Registered {best.ref}, with {score}{among}.", style="bold")
     if outcome.notice:
-        out.print(outcome.notice, style="dim")
+        out.print(outcome.notice, style="dim", soft_wrap=True)
     out.print("It is live." if best.live else f"To use it: faultlens models promote {best.ref}")

@@ -1,6 +1,7 @@
 """Wall-time budgets."""
 
 import re
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil
@@ -14,7 +15,7 @@ _UNITS = {"s": 1, "m": 60, "h": 3600}
 # Kept back for registering the winner and stopping Ray.
 _CLOSING_SECONDS = 8.0
 # Cautious figures for starting Ray, starting Ray Train, and loading models.
-_STARTING_SECONDS = 35.0
+_STARTING_SECONDS = 30.0
 _TEAM_SECONDS = 35.0
 _LOADING_SECONDS = 5.0
 # Fewer updates than this leave a model that finds nothing.
@@ -48,7 +49,8 @@ class Budget:
 
     def check(self, settings: Settings, dataset: Dataset, speed: float, team: bool) -> None:
         """Refuse a budget in which the first trial could not learn and be scored."""
-        least = _STARTING_SECONDS + _TEAM_SECONDS * team + self.closing
+        # What has gone on reading the data and fetching the encoder counts too.
+        least = time.time() - self.began + _STARTING_SECONDS + _TEAM_SECONDS * team + self.closing
         least += _least_arithmetic(settings, dataset) / speed
         if self.seconds < least:
             raise FaultlensError(

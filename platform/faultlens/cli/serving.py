@@ -1,7 +1,8 @@
 """`faultlens serve` and `faultlens demo`."""
 
 import signal
-from contextlib import suppress
+import sys
+from contextlib import redirect_stdout, suppress
 from typing import Annotated
 
 from typer import Option
@@ -23,7 +24,8 @@ def serve(
     with server as url, suppress(KeyboardInterrupt):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         out.print(f"Serving at {url}. Ctrl-C stops it.", style="bold")
-        err.print(f"""Try: curl {url}/v1/analyze --json '{{"text": "The seal leaked."}}'""")
+        example = f"""curl {url}/v1/analyze --json '{{"text": "The seal leaked."}}'"""
+        err.print(f"Try: {example}", soft_wrap=True)
         while True:
             signal.pause()
 
@@ -32,7 +34,9 @@ def demo(as_json: Json = False) -> None:
     """Search, register and serve both models on the built-in sample."""
     from faultlens.reports.terminal import highlighted
 
-    analysis = faultlens.demo()
+    # Ray prints its own notices to stdout.
+    with redirect_stdout(sys.stderr):
+        analysis = faultlens.demo()
     if as_json:
         print(analysis.model_dump_json())
         return
