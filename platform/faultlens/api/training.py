@@ -14,7 +14,7 @@ from faultlens.api.rules import register_rule
 from faultlens.core.document import Dataset
 from faultlens.core.errors import FaultlensError
 from faultlens.core.settings import Settings
-from faultlens.data.datasets import load_dataset
+from faultlens.data.datasets import Data, listed, load_dataset
 from faultlens.data.options import DEFAULTS, ReadOptions
 from faultlens.models.presets import draft
 from faultlens.reports.progress import say
@@ -57,7 +57,7 @@ class Outcome(BaseModel):
 
 def train(
     preset: str,
-    data: str | Path | None = None,
+    data: Data | None = None,
     dev: str | Path | None = None,
     *,
     encoder: str | Path | None = None,
@@ -75,14 +75,14 @@ def train(
     space = Space(preset=preset, trials=1).fixing(choices(settings, encoder, seed))
     drafted = draft(space.first)
     if data is None or drafted.family == "glossary":
-        return _make_rule(drafted, data, dev, read, name, promote)
+        return _make_rule(drafted, listed(data), dev, read, name, promote)
     compute = Compute(1, workers, gpu, address)
     return _fit(space, data, dev, read, name, promote, resume, compute)
 
 
 def tune(
     space: str | Path,
-    data: str | Path,
+    data: Data,
     dev: str | Path | None = None,
     *,
     trials: int | None = None,
@@ -117,7 +117,7 @@ def choices(
 
 def _make_rule(
     settings: Settings,
-    terms: str | Path | None,
+    terms: list[str | Path],
     dev: str | Path | None,
     read: ReadOptions,
     name: str | None,
@@ -133,8 +133,10 @@ def _make_rule(
             f"--dev {dev}: a rule is made without dev data. "
             "Leave it out, and score the rule with `faultlens evaluate`."
         )
+    if len(terms) > 1:
+        raise FaultlensError("A glossary is made from one table of terms. Give --data once.")
     registry, name = Registry(writable_home()), name or settings.task
-    version = register_rule(registry, name, settings, terms, read)
+    version = register_rule(registry, name, settings, terms[0] if terms else None, read)
     live = registry.live(name)
     if promote and live != version:
         say(f"{live.ref} stays live: there is no dev data on which to compare {version.ref}.")
@@ -143,7 +145,7 @@ def _make_rule(
 
 def _fit(
     space: Space,
-    data: str | Path,
+    data: Data,
     dev: str | Path | None,
     read: ReadOptions,
     name: str | None,

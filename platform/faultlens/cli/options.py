@@ -9,6 +9,10 @@ from faultlens.core.errors import FaultlensError
 Data = Annotated[
     str, Option(help="Labelled data: a file, a folder, a corpus name or `sample`.", metavar="DATA")
 ]
+Sources = Annotated[
+    list[str],
+    Option(help="A file, a folder, a corpus, `sample` or `reviews`. Repeatable.", metavar="DATA"),
+]
 Dev = Annotated[
     str | None, Option(help="Dev data. By default some reports are held out.", metavar="DATA")
 ]

@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 def train(
     preset: Annotated[str, Argument(help="Such as bert-crf, rs-electra, bert or glossary.")],
     data: Annotated[
-        str | None,
+        list[str] | None,
         Option(
-            help="Labelled data, or a table of terms for glossary. Rules need none.", metavar="DATA"
+            help="Labelled data, repeatable; or a table of terms for glossary. Rules need none.",
+            metavar="DATA",
         ),
     ] = None,
     dev: o.Dev = None,
@@ -38,7 +39,7 @@ def train(
     """Train one model and register it."""
     outcome = faultlens.train(
         preset,
-        data,
+        data or None,
         dev,
         encoder=encoder,
         seed=seed,
@@ -58,7 +59,7 @@ def tune(
     space: Annotated[
         str, Argument(help="A YAML file, or ner, causal, rs-electra, xlnet-r or bert-family.")
     ],
-    data: o.Data,
+    data: o.Sources,
     dev: o.Dev = None,
     trials: Annotated[int | None, Option(help="How many, counted across resumes.")] = None,
     budget: Annotated[str | None, Option(help="The command's wall time: 90s, 30m, 2h.")] = None,

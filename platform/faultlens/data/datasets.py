@@ -13,40 +13,71 @@ from faultlens.data.checks import UNLABELLED, finding, run_checks
 from faultlens.data.findings import Finding, Warn, log_warning, summarise
 from faultlens.data.language import language_of
 from faultlens.data.options import DEFAULTS, ReadOptions
-from faultlens.data.sources import SAMPLE, WHOLE, Splits, parse_data, read_source, with_dev
+from faultlens.data.sources import (
+    NAMES,
+    SAMPLE,
+    WHOLE,
+    Source,
+    Splits,
+    parse_data,
+    read_source,
+    with_dev,
+)
+from faultlens.data.splits import group_key
+
+Data = str | Path | Sequence[str | Path]
 
 SAMPLE_NOTICE = (
     "This model was trained on a synthetic, model-labelled sample. "
     "Its answers and scores say nothing of quality on real reports."
 )
+_IN_TEST = "is from a report that another source keeps for testing"
 _NEEDS = {"ner": "entities", "causal": "a causal label"}
 
 
 def load_dataset(
-    data: str | Path,
+    data: Data,
     task: Task,
     dev: str | Path | None = None,
     options: ReadOptions = DEFAULTS,
     warn: Warn = log_warning,
 ) -> Dataset:
     """Read, check and split. A test split is checked for shared text, and otherwise never used."""
-    location, split = parse_data(data)
-    if split == "train" and dev is None:
-        dev = f"{location}:dev"
-    source = read_source(data, options)
-    findings = source.findings
+    named = listed(data)
+    if not named:
+        raise FaultlensError("No data was given. Name a file, a folder or a corpus.")
+
+    def read(one: str | Path) -> Source:
+        # What `--read causal=` says of the user's files must not relabel a corpus beside them.
+        known = parse_data(one)[0] in NAMES and (len(named) > 1 or dev is not None)
+        return _for_task(read_source(one, options), task, DEFAULTS if known else options)
+
+    sources = [read(one) for one in named]
+    findings = [found for source in sources for found in source.findings]
     if dev is None:
-        splits = with_dev(source.splits, options)
+        for one, source in zip(named, sources, strict=True):
+            location, split = parse_data(one)
+            if split == "train":
+                source.splits["train"] = source.splits.pop(WHOLE)
+                source.splits["dev"] = read(f"{location}:dev").documents
+        splits = _pooled(sources, options, findings)
     else:
-        given = read_source(dev, options)
+        given = read(dev)
         findings += given.findings
         splits = {
-            "train": source.splits.get("train") or source.splits[WHOLE],
+            "train": [d for s in sources for d in s.splits.get("train") or s.splits[WHOLE]],
             "dev": given.splits.get("dev") or given.documents,
         }
-    splits = _checked(splits, task, source.name, options, findings, warn)
-    dataset = make_dataset(task, splits["train"], splits["dev"], source.name)
-    return replace(dataset, notice=SAMPLE_NOTICE) if location == SAMPLE else dataset
+    splits = _checked(splits, task, options, findings, warn)
+    name = " + ".join(source.name for source in sources)
+    dataset = make_dataset(task, splits["train"], splits["dev"], name)
+    sampled = any(parse_data(one)[0] == SAMPLE for one in named)
+    return replace(dataset, notice=SAMPLE_NOTICE) if sampled else dataset
+
+
+def listed(data: Data | None) -> list[str | Path]:
+    """Each source once, in the order given."""
+    return [data] if isinstance(data, str | Path) else list(dict.fromkeys(data or ()))
 
 
 def load_labelled(
@@ -57,8 +88,8 @@ def load_labelled(
     *others, split = source.splits
     if others:
         warn(f"Using the {split} split of {source.name}. Name {data}:{WHOLE} for every record.")
-    splits = {split: source.splits[split]}
-    return _checked(splits, task, source.name, options, source.findings, warn)[split]
+    source = _for_task(replace(source, splits={split: source.splits[split]}), task, options)
+    return _checked(source.splits, task, options, source.findings, warn)[split]
 
 
 def make_dataset(
@@ -93,26 +124,51 @@ def make_dataset(
     )
 
 
+def _for_task(source: Source, task: Task, options: ReadOptions) -> Source:
+    """The source with its classes as `CAUSAL` and `NOT_CAUSAL`, if it has labels for the task."""
+    if all(_gold(task, document) is None for document in source.documents):
+        raise FaultlensError(
+            f"{source.name}: no record has {_NEEDS[task]}, which a {task} model needs. Use the "
+            "other task, or name the column with --read label=COLUMN."
+        )
+    if task != "causal":
+        return source
+    converted = iter(with_causal_labels(source.documents, options))
+    splits = {key: [next(converted) for _ in split] for key, split in source.splits.items()}
+    return replace(source, splits=splits)
+
+
+def _pooled(sources: Sequence[Source], options: ReadOptions, findings: list[Finding]) -> Splits:
+    """Sources keep the splits that they have. The rest follow their reports, or else the hash."""
+    pooled: Splits = {"train": [], "dev": []}
+    for source in sources:
+        if WHOLE not in source.splits:
+            for side, documents in with_dev(source.splits, options).items():
+                pooled.setdefault(side, []).extend(documents)
+    sides = {group_key(d): side for side, documents in pooled.items() for d in documents}
+    free = []
+    for document in (d for source in sources for d in source.splits.get(WHOLE, ())):
+        taken = sides.get(group_key(document))
+        (pooled[taken] if taken else free).append(document)
+        if taken == "test":
+            findings.append(finding("left out", _IN_TEST, document))
+    if free:
+        for side, documents in with_dev({WHOLE: free}, options).items():
+            pooled[side] += documents
+    return pooled
+
+
 def _checked(
-    splits: Splits, task: Task, name: str, options: ReadOptions, findings: list[Finding], warn: Warn
+    splits: Splits, task: Task, options: ReadOptions, findings: list[Finding], warn: Warn
 ) -> Splits:
     """The documents that are labelled for the task, after reporting every kind of finding."""
-    everything = [document for split in splits.values() for document in split]
-    unlabelled = [document for document in everything if _gold(task, document) is None]
-    if len(unlabelled) == len(everything):
-        raise FaultlensError(
-            f"{name}: no record has {_NEEDS[task]}, which a {task} model needs. Use the other "
-            "task, or name the column with --read label=COLUMN."
-        )
+    unlabelled = (d for split in splits.values() for d in split if _gold(task, d) is None)
     findings = [*findings, *(finding("left out", UNLABELLED[task], d) for d in unlabelled)]
-    if task == "causal":
-        converted = iter(with_causal_labels(everything, options))
-        splits = {key: [next(converted) for _ in split] for key, split in splits.items()}
-        options = DEFAULTS
     splits = {
         key: [d for d in split if _gold(task, d) is not None] for key, split in splits.items()
     }
-    for message in summarise([*findings, *run_checks(splits, options)]):
+    meanings = DEFAULTS if task == "causal" else options
+    for message in summarise([*findings, *run_checks(splits, meanings)]):
         warn(message)
     return splits
 

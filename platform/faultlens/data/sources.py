@@ -1,4 +1,4 @@
-"""What DATA names: a file, a folder, a corpus or the sample, whole or one split of it."""
+"""What DATA names: a file, a folder, a corpus, the sample or the reviews, or a split of one."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from faultlens.core.document import Document
 from faultlens.core.errors import FaultlensError, unknown
+from faultlens.data.answers import REVIEWS, answered_documents
 from faultlens.data.corpora import CORPORA
 from faultlens.data.fetch import fetch_corpus
 from faultlens.data.files import File, find_files, unpacked
@@ -23,6 +24,7 @@ from faultlens.data.splits import hold_out
 Splits = dict[str, list[Document]]
 
 SAMPLE = "sample"
+NAMES = (SAMPLE, REVIEWS, *CORPORA)
 WHOLE = "all"
 SPLITS = ("train", "dev", "test")
 
@@ -52,6 +54,8 @@ def read_source(data: str | Path, options: ReadOptions) -> Source:
     findings: list[Finding] = []
     if location == SAMPLE:
         splits = {WHOLE: list(sample_documents())}
+    elif location == REVIEWS:
+        splits = {WHOLE: answered_documents(findings)}
     elif location in CORPORA:
         cached = [file for path in fetch_corpus(name) for file in find_files(path)]
         files = [replace(file, source=f"{name}/{file.name}") for file in cached]
@@ -76,7 +80,7 @@ def parse_data(data: str | Path) -> tuple[str | Path, str | None]:
     if isinstance(data, Path) or (":" in data and os.path.lexists(data)):
         return Path(data), None
     location, _, split = data.rpartition(":")
-    if location in (SAMPLE, *CORPORA) and split not in (*SPLITS, WHOLE):
+    if location in NAMES and split not in (*SPLITS, WHOLE):
         raise unknown("split", split, (*SPLITS, WHOLE))
     return (location, split) if location and split in (*SPLITS, WHOLE) else (data, None)
 
@@ -99,7 +103,7 @@ def with_dev(splits: Splits, options: ReadOptions) -> Splits:
 def _files(location: str | Path) -> list[File]:
     path = Path(location).expanduser()
     if re.fullmatch(r"[\w-]+", str(location)) and not os.path.lexists(path):
-        known = unknown("file or corpus", str(location), (SAMPLE, *CORPORA))
+        known = unknown("file or corpus", str(location), NAMES)
         raise FaultlensError(f"{known} Or give the path of a file or folder.")
     return [file for named in (location, *_brat_partner(path)) for file in find_files(named)]
 
