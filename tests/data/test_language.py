@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 
 from faultlens.data.language import language_of, unreadable
@@ -45,3 +47,10 @@ def test_plant_language_is_readable(text, language):
 )
 def test_text_that_a_model_cannot_read_is_given_a_reason(text, language, reason):
     assert reason in unreadable(text, language)
+
+
+@pytest.mark.parametrize(
+    "text", ["Pompe arrêtée: étanchéité dégradée.", "The café's façade was résumé-thin."]
+)
+def test_accents_saved_as_separate_characters_change_nothing(text):
+    assert unreadable(normalize("NFD", text), "en") == unreadable(text, "en")

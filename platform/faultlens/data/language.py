@@ -1,6 +1,7 @@
 """Which language a corpus is in, and whether a model of that language can read a sentence."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import regex
@@ -54,7 +55,8 @@ def language_of(texts: Iterable[str]) -> Language:
 
 def unreadable(text: str, language: Language) -> str | None:
     """Why a model of this language cannot read the sentence, or `None` if it can."""
-    text = text[:2000]
+    # An accent saved as a character of its own would cut its word in two.
+    text = unicodedata.normalize("NFC", text[:2000])
     words = _LATIN_WORD.findall(text)
     han = other = 0
     if not text.isascii():
