@@ -1,9 +1,11 @@
-"""Measure the data layer: `python benchmarks/reading.py`. Times are CPU seconds.
+"""Measure the data layer: `python benchmarks/reading.py [analyze]`. Times are CPU seconds.
 
+With `analyze`, only that command's memory is measured.
 It fetches the corpora that it needs, from FAULTLENS_MIRROR if that is set.
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -11,8 +13,10 @@ import textwrap
 import time
 import zipfile
 from collections import defaultdict
+from itertools import cycle, islice
 from pathlib import Path
 
+import faultlens
 from faultlens.data.fetch import fetch_corpus
 from faultlens.data.language import unreadable
 from faultlens.data.options import DEFAULTS
@@ -24,6 +28,10 @@ STREAM = (
     "from faultlens.data.reports import read_reports; "
     "count = sum(1 for _ in read_reports(sys.argv[1:]))"
 )
+ANALYZE = (
+    "from faultlens.cli.main import app; count = sum(1 for _ in open(sys.argv[1], 'rb')); "
+    "app(['analyze', *sys.argv[1:]], standalone_mode=False)"
+)
 # Unlike getrusage's, this peak does not start from that of the parent process.
 USAGE = (
     "peak = re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1]; "
@@ -31,10 +39,10 @@ USAGE = (
 )
 
 
-def measure(title: str, code: str, data: str | Path) -> None:
+def measure(title: str, code: str, *arguments: str | Path) -> None:
     """In a fresh process, so that imports count and the peak memory is its own."""
-    command = [sys.executable, "-c", f"import re, sys, time; {code}; {USAGE}", str(data)]
-    print(f"{title}: {subprocess.check_output(command, text=True).strip()}", flush=True)
+    command = [sys.executable, "-c", f"import re, sys, time; {code}; {USAGE}", *arguments]
+    print(f"{title}: {subprocess.check_output(command, text=True).splitlines()[-1]}", flush=True)
 
 
 def checking(folder: Path) -> None:
@@ -56,6 +64,22 @@ def streaming(folder: Path, abstracts: list[list[str]]) -> None:
         with path.open("w", encoding="utf-8") as stream:
             stream.writelines(json.dumps({"text": " ".join(a)}) + "\n" for a in abstracts * copies)
         measure("Stream reports", STREAM, path)
+
+
+def analyzing(folder: Path, sentences: list[str]) -> None:
+    """Reports of two sentences, no two alike, so that a cache would show as growth."""
+    os.environ["FAULTLENS_HOME"] = str(folder / "home")
+    faultlens.train("keywords")
+    faultlens.train("glossary")
+    every = ("stdout", ".jsonl", ".csv", ".parquet")
+    for count, outputs in {1_000: every, 20_000: every, 60_000: [".parquet"]}.items():
+        path = folder / "short.jsonl"
+        with path.open("w", encoding="utf-8") as stream:
+            for n, sentence in enumerate(islice(cycle(sentences), count)):
+                stream.write(json.dumps({"text": f"Pump P-{n} tripped. {sentence}"}) + "\n")
+        for output in outputs:
+            options = () if output == "stdout" else ("-o", folder / f"out{output}")
+            measure(f"Analyze to {output}", ANALYZE, path, *options)
 
 
 def splitting(abstracts: list[list[str]]) -> None:
@@ -92,11 +116,13 @@ def main() -> None:
     for document in sorted(read_source("lercause", DEFAULTS).documents, key=lambda d: d.line):
         reports[document.group].append(document.text)
     abstracts = list(reports.values())
-    splitting(abstracts)
-    false_alarms()
     with tempfile.TemporaryDirectory() as folder:
-        streaming(Path(folder), abstracts)
-        checking(Path(folder))
+        if sys.argv[1:] != ["analyze"]:
+            splitting(abstracts)
+            false_alarms()
+            streaming(Path(folder), abstracts)
+            checking(Path(folder))
+        analyzing(Path(folder), [sentence for abstract in abstracts for sentence in abstract])
 
 
 if __name__ == "__main__":
