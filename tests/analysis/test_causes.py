@@ -50,6 +50,8 @@ def test_cause_and_effect_are_told_apart_in_either_order(text, cause, effect):
         "There were no injuries as a result of the fire.",
         "跳闸不是由于雷击造成的。",
         "泄漏未造成停机。",
+        "There were no faulty parts that contributed to the trip.",
+        "跳闸不是雷击引起的。",
     ],
 )
 def test_a_denied_link_is_negated(text):
@@ -63,7 +65,9 @@ def test_a_denied_link_is_negated(text):
         ("The cause of the trip has not yet been determined.", "the trip"),
         ("Staff are investigating the cause of the trip.", "the trip"),
         ("The fan stopped due to an unknown cause.", "The fan stopped"),
+        ("Staff plan to find the cause of the trip, mend the fan, and restart.", "the trip"),
         ("跳闸原因不明。", "跳闸"),
+        ("故障原因并未被找到。", None),
     ],
 )
 def test_an_unknown_cause_is_left_empty(text, effect):
@@ -80,10 +84,104 @@ def test_an_unknown_cause_is_left_empty(text, effect):
         "The test results in the log were good.",
         "应查明故障原因后再送电。",
         "系统是由三台泵组成的。",
+        "Preliminary results from the lab were good.",
+        "The cause will be further evaluated in May.",
+        "Due to the ice the fan was stopped.",
+        "检查是否由于滤网堵塞引起。",
+        "加装护罩，避免雨水造成短路。",
+        "此事应引起注意。",
+        "因为没有图纸，所以先问厂家。",
+        "排查原因是一项细致的工作。",
+        "故障原因可能如下：",
     ],
 )
 def test_a_cue_that_names_no_cause_gives_no_record(text):
     assert found(text) == []
+
+
+PLACED = {
+    "who says so": ("Early signs are that a fuse blew, causing a trip.", "a fuse blew", "a trip"),
+    "who was told": (
+        "Staff were notified by the county office that ice caused an outage.",
+        "ice",
+        "an outage",
+    ),
+    "found, with no that": ("Tests showed the leak was due to rust.", "rust", "the leak"),
+    "the setting": (
+        "Plant load being low, the fan tripped on overload due to ice.",
+        "ice",
+        "the fan tripped on overload",
+    ),
+    "a time zone": (
+        "At 0400 Pacific Standard Time (PST) ice caused a trip.",
+        "ice",
+        "a trip",
+    ),
+    "a title": ("Trip due to a wet relay The unit is stable.", "a wet relay", "Trip"),
+    "the cue in the subject": ("The risk due to ice is small.", "ice", "The risk"),
+    "an aside": (
+        "Ice caused B-4, the supply breaker, to open.",
+        "Ice",
+        "B-4, the supply breaker, to open",
+    ),
+    "a date after the cause": (
+        "Due to ice, on May 3, 2020, the fan stalled.",
+        "ice",
+        "the fan stalled",
+    ),
+    "a list first": ("Due to heat, dust, and age, it failed.", "heat, dust, and age", "it failed"),
+    "a finding after the cause": (
+        "Due to ice, it was determined that the fan was unusable.",
+        "ice",
+        "the fan was unusable",
+    ),
+    "a modal in a named cause": (
+        "The cause was a label that could be misread.",
+        "a label that could be misread",
+        None,
+    ),
+    "a missing supply": ("The fault resulted in no power.", "The fault", "no power"),
+    "two faults": ("螺栓松动，垫片老化，导致法兰漏水。", "螺栓松动，垫片老化", "法兰漏水"),
+    "either of two": ("风量偏小，或水温偏高引起停机。", "风量偏小，或水温偏高", "停机"),
+    "a time in the effect": ("叶轮结垢造成启动时，电流偏大。", "叶轮结垢", "启动时，电流偏大"),
+    "a numbered step": ("滤网堵塞导致停泵2、随后清洗滤网。", "滤网堵塞", "停泵"),
+    "a heading after the cue": ("停泵是滤网堵塞造成诊断排除清洗", "滤网堵塞", "停泵"),
+    "a fault that ends like a manner": ("线路接地导致跳闸。", "线路接地", "跳闸"),
+    "a fault that starts like advice": ("应力集中造成开裂。", "应力集中", "开裂"),
+    "由 alone": ("振动由叶轮结垢引起。", "叶轮结垢", "振动"),
+    "以致": ("油封老化，以致轴承缺油。", "油封老化", "轴承缺油"),
+    "a described symptom": ("故障描述水泵异响故障原因轴承磨损", "轴承磨损", "水泵异响"),
+}
+
+
+@pytest.mark.parametrize("kind", PLACED)
+def test_a_part_holds_all_that_belongs_to_it_and_no_more(kind):
+    text, cause, effect = PLACED[kind]
+    assert found(text) == [("stated", cause, effect)]
+    assert not records(text)[0].hypothetical
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "effect"),
+    [
+        ("The crew discovered a gap that could cause a leak.", None, "a leak"),
+        ("Report any event where a single cause or condition caused a trip.", None, "a trip"),
+        ("The guide omits the step and could lead to a trip.", None, "a trip"),
+        ("应定期加油，否则会造成轴承磨损。", None, "轴承磨损"),
+        ("久而久之会造成轴承磨损。", None, "轴承磨损"),
+        ("在启动时引起跳闸。", None, "跳闸"),
+        ("大部分是由于滤网堵塞引起的。", "滤网堵塞", None),
+    ],
+)
+def test_a_part_is_left_empty_sooner_than_guessed(text, cause, effect):
+    assert found(text) == [("stated", cause, effect)]
+
+
+def test_a_second_effect_keeps_the_first_cause():
+    assert found("积灰会造成发热，也会引起短路。") == [
+        ("stated", "积灰", "发热"),
+        ("stated", "积灰", "短路"),
+    ]
 
 
 def test_a_chain_gives_a_record_for_each_link():

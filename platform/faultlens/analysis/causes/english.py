@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 
 from faultlens.analysis.causes.clauses import (
-    ADVERB,
     AUXILIARY,
     FINDING,
     PHRASE,
     clause_after,
     clause_before,
     pattern,
+    phrase_after,
     tail,
-    trimmed,
+    without_opening,
 )
 from faultlens.analysis.causes.links import NOTHING, Link, Site, Stretch, sites
+from faultlens.analysis.causes.naming import awaits_cause, named
+from faultlens.analysis.causes.stance import MODAL, qualified
 
 _BECAUSE = (
     "due to|owing to|because(?: of)?|(?:as )?(?:a|the) (?:direct )?(?:result|consequence) of|"
@@ -28,53 +30,33 @@ _CUES = pattern(
     rf"\b(?:(?P<noun>(?:(?:{_KINDS}) |(?<=\bthe )|(?<=\bno ))causes?|reason(?= for\b)"
     rf"|causes?(?= (?:of|for|{AUXILIARY}|unknown|appears|remains)\b))"
     rf"|(?P<because>{_BECAUSE})"
-    r"|(?P<since>since(?= (?:the|this|it|there|an?|both|no) ))"
+    r"|(?P<since>since(?= (?:the|this|it|there|an?|both|all|no) ))"
     r"|(?P<so>as a result(?=,)|consequently)"
     r"|(?P<leads>result(?:s|ed|ing)? in|(?:leads?|leading|led|contribut(?:ed|ing)) to"
-    r"|(?<!common )(?<!for )(?<!for-)caus(?:e|es|ed|ing)(?= ))"
+    r"|(?<!common )(?<!single )(?<!for )(?<!for-)caus(?:e|es|ed|ing)"
+    r"(?= (?!or |and |include|evaluation|analysis|determination)))"
     r")\b"
 )
 
-_COPULA = pattern(
-    rf"(?:^| )(?:(?:{AUXILIARY}|appears?|remains?)\b)"
-    rf"(?: (?:{AUXILIARY}|{ADVERB}|{FINDING}|be|been|to|as|that)\b)*+"
-)
-_OF = pattern(r"^ (?:of|for)\b")
-_ENDS_IN_COPULA = pattern(
-    r"\b(?:is|was|were|are|be|been|(?<!well )as) (?:the|an?) (?:most )?(?:\w+ )?$"
-)
-_UNKNOWN = pattern(
-    r"^\W*(?:at this time |yet |currently )?(?:un(?:known|determined|clear|identified)|"
-    r"(?:under|being|pending) (?:\w+ )?(?:investigat|review|evaluat|determin|research)|"
-    r"investigated)"
-)
-_KNOWN = pattern(r"\b(?:known|determined|identified|found|established|understood)\b")
-_SEEKING = pattern(
-    r"\b(?:investigating|evaluating|(?<!while )troubleshooting|determining|"
-    r"investigation (?:into|of)|"
-    r"(?:to|not) (?:yet )?(?:determine|identify|investigate|find|know)d?) (?:the |a )?$"
-)
-_PAST = pattern(r"\b(?:was|were) (?!unable)")
-_NO_CAUSE = pattern(r"^(?:an? )?(?:unknown|undetermined) (?:causes?|reasons?)$")
-_NOT = pattern(r"\b(?:not|never)\b|\bcannot\b")
-_NO = pattern(r"^no\b")
-_NO_HARM = pattern(
-    r"\bno (?:\w+ ){0,3}(?:injur|impact|consequence|release|damage|effect|exposure|harm|threat)"
-)
-_ANY_DENIAL = pattern(r"\b(?:no|not)\b")
-_THE_EVENT = pattern(r"^(?:this|these|the) (?:event|issue|condition|incident|occurrence)s?$")
-_MODAL = pattern(r"\b(?:could|would|can|might|if|potential(?:ly)?|postulated)\b(?! not\b)")
 _FINITE = pattern(rf"\b(?:{AUXILIARY})\b")
-_COMMA = pattern(f"^{PHRASE}")
-_BEFORE_NOUN = pattern(r"\b(?:the|a|test|these|sample|add|of) $")
+# As far as the comma after a phrase, or after a list such as `heat, dust, and age`.
+_COMMA = pattern(rf"^{PHRASE}(?:(?:[\w-]+(?: [\w-]+)?, )*(?:and|or) {PHRASE})?")
+_MAY_BE_NOUN = pattern(r"^(?:results?|causes?|leads?)\b")
+_BEFORE_NOUN = pattern(
+    r"\b(?:the|a|test|these|sample|add|of|preliminary|initial|final|positive|negative|"
+    r"(?:un)?satisfactory|lab|laboratory|inspection|analysis) $"
+)
+_IT_WAS_FOUND = pattern(rf"^\W*it (?:\w+ ){{1,3}}(?:{FINDING}) that\b")
 _CLAUSE_OPENS = pattern(r"(?:, (?:and|but)|\bthat,?) $")
 _AND = pattern(r"^\W*and (?!this)")
+_WORD = pattern(r"\w")
 _THAT = pattern(r"^\W*that ")
+_RELATIVE = pattern(r"^ *(?:that|which) ")
 # In words. After a longer clause, there is no telling what `that caused` refers to.
 _LONGEST_ANTECEDENT = 9
-_DISBELIEF = pattern(r"\b(?:not believed?|no (?:evidence|indication))\b")
-_EQUALS = pattern(rf"\b(?:is|was|are|were|be|been|as|that)(?: (?:{ADVERB}))*$")
-_PARTICIPLE = pattern(r"^ (?:\w+ed|known|understood)(?: (?:and|by|in|on|to|at|during|with)\b|\W*$)")
+_NO_ANTECEDENT = pattern(rf"\b(?:{FINDING}|report\w*|requires?)\b")
+# A rule for reporting, quoted: `any event or condition that resulted in`.
+_CRITERION = pattern(r"\bany (?:event|condition|operation)\b|^(?:an? )?(?:event|condition)$")
 
 
 def links(sentence: Stretch) -> Iterator[Link]:
@@ -82,16 +64,18 @@ def links(sentence: Stretch) -> Iterator[Link]:
     link = None
     while pending:
         site = _narrowed(pending.pop(), link)
-        if site.kind == "noun":
+        if site.kind != "noun" and site.cue.has(_MAY_BE_NOUN) and site.left.has(_BEFORE_NOUN):
+            link = None
+        elif site.kind == "noun":
             # `The cause of B was due to A` is one link.
-            completed = pending and pending[-1].kind == "because" and _awaits_cause(site)
-            link = _named(site, pending.pop() if completed else None)
+            completed = pending and pending[-1].kind == "because" and awaits_cause(site)
+            link = named(site, pending.pop() if completed else None)
         elif site.kind in ("because", "since"):
             link = _explained(site)
         else:
             link = _led_to(site, link)
         if link:
-            yield _qualified(link, site)
+            yield qualified(link, site)
 
 
 def _narrowed(site: Site, previous: Link | None) -> Site:
@@ -101,72 +85,53 @@ def _narrowed(site: Site, previous: Link | None) -> Site:
 
 
 def _explained(site: Site) -> Link | None:
-    """`B was due to A`, or with the cue first, `Due to A, B`."""
+    """`B was due to A`."""
     effect = clause_before(site.left.after(_CLAUSE_OPENS))
-    if effect or tail(site.left).has(_FINITE):
-        return None if site.kind == "since" else Link(site.cue, clause_after(site.right), effect)
+    if not effect and not tail(site.left).has(_FINITE):
+        return _fronted(site)
+    in_subject = not site.left.has(_FINITE) and site.cue.text.lower() != "because"
+    cause = phrase_after(site.right) if in_subject else clause_after(site.right)
+    return None if site.kind == "since" else Link(site.cue, cause, effect)
+
+
+def _fronted(site: Site) -> Link | None:
+    """`Due to A, B`. With no comma there is no telling where A ends and B starts."""
     comma = _COMMA.match(site.right.text)
     if site.kind == "since" and not (comma and _FINITE.search(comma[0])):
         return None
-    effect = clause_after(site.right[comma.end() :]) if comma else NOTHING
-    return Link(site.cue, clause_after(site.right), effect)
+    if not comma:
+        cause = clause_after(site.right)
+        return None if cause.has(_FINITE) else Link(site.cue, cause, NOTHING)
+    cause, rest = site.right[: comma.end()], site.right[comma.end() :]
+    return Link(site.cue, clause_after(cause), _main_clause(rest))
+
+
+def _main_clause(rest: Stretch) -> Stretch:
+    return clause_after(without_opening(rest).after(_IT_WAS_FOUND))
 
 
 def _led_to(site: Site, previous: Link | None) -> Link | None:
     """`A led to B`."""
-    if site.left.has(_BEFORE_NOUN):
-        return None
     cause, helpers = clause_before(site.left), tail(site.left)
+    if site.kind == "so":
+        return Link(site.cue, cause, _main_clause(site.right))
+    if site.cue.has(_MAY_BE_NOUN) and not cause and not helpers.has(_WORD):
+        return None
+    in_subject = not cause or (helpers.has(_RELATIVE) and not cause.has(_FINITE))
+    effect = phrase_after(site.right) if in_subject else clause_after(site.right)
     if previous and cause == previous.effect and helpers.has(_AND):
         cause = previous.cause  # `A caused B and led to C`
-    elif helpers.has(_THAT) and cause.text.count(" ") >= _LONGEST_ANTECEDENT:
+    elif _is_unclear(cause, helpers):
         cause = NOTHING
-    return Link(site.cue, cause, clause_after(site.right))
+    return Link(site.cue, cause, effect)
 
 
-def _awaits_cause(site: Site) -> bool:
-    copula = _COPULA.search(site.right.text)
-    return copula is not None and not trimmed(site.right[copula.end() :])
-
-
-def _named(site: Site, completion: Site | None) -> Link | None:
-    """`The cause of B was A`, `A was the cause of B`, and the ways to say that it is unknown."""
-    copula = _COPULA.search(site.right.text)
-    subject = site.right[: copula.start()] if copula else site.right
-    effect = clause_after(subject.after(_OF)) if subject.has(_OF) else NOTHING
-    if site.left.has(_ENDS_IN_COPULA):
-        return Link(site.cue, clause_before(site.left.until(_ENDS_IN_COPULA)), effect)
-    unknown = Link(site.cue, NOTHING, effect, "unknown")
-    if site.left.has(_SEEKING):
-        return None if site.left.has(_PAST) else unknown
-    rest = site.right[copula.end() :] if copula else site.right
-    if rest.has(_UNKNOWN) or site.right.has(_UNKNOWN):
-        return unknown
-    if not copula or (subject and not effect):
-        return None
-    denied = bool(_NOT.search(copula[0]))
-    if _KNOWN.search(site.right.text, copula.start(), copula.end() + 12) and denied:
-        return unknown
-    if not completion and not _is_equation(copula[0], rest):
-        return None
-    cause = clause_after(completion.right if completion else rest)
-    return Link(site.cue, cause, effect, "negated" if denied else "stated") if cause else None
-
-
-def _is_equation(copula: str, rest: Stretch) -> bool:
-    """`The cause was corrosion` names it. `The cause was corrected` does not."""
-    return bool(_EQUALS.search(copula)) and not rest.has(_PARTICIPLE)
-
-
-def _qualified(link: Link, site: Site) -> Link:
-    """The link, marked if its sentence denies it, doubts it or only supposes it."""
-    if link.cause.has(_NO_CAUSE):
-        return link._replace(cause=NOTHING, status="unknown")
-    helpers = tail(site.left.until(_ENDS_IN_COPULA))
-    harmless = link.effect.has(_NO_HARM) or (site.kind == "leads" and link.effect.has(_NO))
-    unaffected = link.effect.has(_ANY_DENIAL) and link.cause.has(_THE_EVENT)
-    denied = helpers.has(_NOT) or (site.kind == "leads" and site.left.has(_DISBELIEF))
-    if link.status == "stated" and (denied or harmless or unaffected):
-        link = link._replace(status="negated")
-    supposed = any(part.has(_MODAL) for part in (helpers, link.cause, link.effect))
-    return link._replace(hypothetical=supposed)
+def _is_unclear(clause: Stretch, helpers: Stretch) -> bool:
+    """Whether the cause is only some part of the clause before `that caused` or `and caused`."""
+    long = clause.text.count(" ") >= _LONGEST_ANTECEDENT
+    return (
+        clause.has(_CRITERION)
+        or (helpers.has(_THAT) and long)
+        or (helpers.has(_RELATIVE) and clause.has(_NO_ANTECEDENT))
+        or (helpers.has(_AND) and (clause.has(MODAL) or helpers.has(MODAL)))
+    )
