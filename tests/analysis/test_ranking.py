@@ -47,6 +47,9 @@ def test_only_what_is_said_to_have_failed_counts(rank):
         "There was a loss of both 'A' and 'B' pumps.",
         "The PUMP\nSEAL LEAKED.",
         "The fan did not start because the pump (P-1) had failed.",
+        "Pumps 11, 12, and 14 were already inoperable.",
+        "Two pumps in the north bay are inoperable.",
+        "The pump was isolated and declared inoperable.",
     ]
     others = [
         "The pump did not trip.",
@@ -55,8 +58,50 @@ def test_only_what_is_said_to_have_failed_counts(rank):
         "A failure of the pump could result in a flood.",
         "Operators manually tripped the pump.",
         "The pump trip setpoint was checked.",
+        "The pump was manually tripped.",
+        "The pump was inoperable for planned maintenance.",
+        "The pump leakage control system ran.",
+        "A loss of the pump would stop the flow.",
+        "The rule requires a shutdown with one pump inoperable.",
+        "The supply to the pump was lost.",
     ]
     assert [text for text in failures + others if counts(rank(text))["pump"][0]] == failures
+
+
+@pytest.mark.parametrize(
+    ("cause", "blamed"),
+    [
+        ("low steam generator level", []),
+        ("a low level in the tank", []),
+        ("a loose wire near the tank", ["wire"]),
+        ("a loss of power to the fan", []),
+        ("a leak in the tank", ["tank"]),
+        ("a problem with the damper", ["damper"]),
+    ],
+)
+def test_what_only_places_a_cause_is_not_blamed(rank, cause, blamed):
+    assert [e.name for e in rank(f"It stopped due to {cause}.").equipment if e.cause] == blamed
+
+
+def test_a_reason_why_all_was_well_is_not_a_cause(rank):
+    ranking = rank(
+        "There was no rod movement because the control rods were in.",
+        "The pump remains operable because the fan is running.",
+    )
+    assert not ranking.explained
+
+
+@pytest.mark.parametrize(
+    ("cause", "categories"),
+    [
+        ("a faulty flow switch", ["Equipment failure"]),
+        ("low flow", ["Process upset"]),
+        ("a late fire watch", ["Uncategorised"]),
+        ("a fire near the fire watch", ["Fire"]),
+    ],
+)
+def test_a_word_inside_a_name_gives_no_category(rank, cause, categories):
+    assert [name for name, _ in rank(f"It stopped due to {cause}.").categories] == categories
 
 
 def test_chinese_failures_count(rank):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from faultlens.analysis.failures import failed
+from faultlens.analysis.failures import blamed, failed
 from faultlens.analysis.names import Names
 from faultlens.core.document import Document
 from faultlens.core.results import Analysis, Entity, Part, Sentence
@@ -21,8 +21,12 @@ _NOT_EQUIPMENT = re.compile(
     r"(?i)stat(?:e|us)|failure|cause|reason|result|purpose|condition|operation|activity|action|"
     r"process$|property|observ|person|location|^(?:time|date|per|loc|org)$|原因|现象|状态|人员|操作|时间"
 )
-_PAPERWORK = re.compile(
-    r"(?i)\b(?:reportable|being\s+reported|notification|(?:this|the)\s+report)\b"
+# Paperwork, a judgement, or something that did not happen.
+_NO_MISHAP = re.compile(
+    r"(?i)\b(?:reportable|being\s+(?:reported|notified|submitted)|notif(?:y|ication)|"
+    r"(?:this|the)\s+report|reported\s+this|is\s+considered|was\s+(?:valid|discovered)$|"
+    r"not\s+(?:necessary|required)|(?:is|was|remain\w+)\s+(?:operable|acceptable|low|minimal)|"
+    r"no\s+(?:\S+\s+){0,7}(?:movement|change|increase|actions?)|safety\s+(?:impact|significance))\b"
 )
 _POINTS_BACK = re.compile(
     r"(?i)(?:this|these|that|it)(?:\s+\w+)?|the\s+(?:event|condition)|[这此].?"
@@ -116,7 +120,11 @@ class Ranking:
         }
 
     def categories_of(self, cause: Part) -> list[str]:
-        return sorted({span.label for span in self._glossary.find(cause.text)}) or [UNCATEGORISED]
+        """A word in the name of equipment, as in `flow switch`, says nothing of the cause."""
+        names = [(e.start, e.end) for e in cause.entities if e.label in self._labels]
+        terms = (span.shifted(cause.start) for span in self._glossary.find(cause.text))
+        found = {t.label for t in terms if not any(a <= t.start and t.end <= b for a, b in names)}
+        return sorted(found - {UNCATEGORISED}) or [UNCATEGORISED]
 
     def _count(self, sentence: Sentence, citation: Citation, names: Names) -> None:
         event = self.events[citation.report]
@@ -126,11 +134,11 @@ class Ranking:
                 self._categories[category].add(event, citation)
         entities = [entity for entity in sentence.entities or () if entity.label in self._labels]
         broken = {entity.start for entity in failed(sentence, entities)}
-        blamed = {entity.start for cause in causes for entity in cause.entities}
+        at_fault = {entity.start for cause in causes for entity in blamed(sentence, cause)}
         for entity in entities:
             equipment = self._named(entity, names)
             equipment.named.add(event, citation)
-            for tally, starts in ((equipment.failed, broken), (equipment.cause, blamed)):
+            for tally, starts in ((equipment.failed, broken), (equipment.cause, at_fault)):
                 if entity.start in starts:
                     tally.add(event, citation)
                     equipment.involved.add(event, citation)
@@ -149,7 +157,7 @@ def actual_causes(sentence: Sentence) -> Iterator[Part]:
     """Those of something that happened. Why a report was filed is not one, and nor is `this`."""
     for record in sentence.causes:
         cause, effect = record.cause, record.effect
-        real = record.standing == "stated" and not (effect and _PAPERWORK.search(effect.text))
+        real = record.standing == "stated" and not (effect and _NO_MISHAP.search(effect.text))
         if real and cause and not _POINTS_BACK.fullmatch(cause.text):
             yield cause
 
