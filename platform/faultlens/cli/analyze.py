@@ -21,7 +21,11 @@ def analyze(
     causal: o.Causal = None,
     outputs: Annotated[
         list[Path] | None,
-        Option("-o", "--output", help="A .html, .xlsx, .csv, .parquet or .jsonl file. Repeatable."),
+        Option(
+            "-o",
+            "--output",
+            help="A .html, .xlsx, .csv, .parquet, .jsonl or .ls.json (Label Studio). Repeatable.",
+        ),
     ] = None,
     categories: Annotated[
         Path | None, Option(help="Your categories of cause; see `faultlens starter categories`.")

@@ -8,6 +8,7 @@ from faultlens.analysis.ranking import Ranking
 from faultlens.core.errors import FaultlensError
 from faultlens.core.results import Analysis
 from faultlens.data.output import replacing
+from faultlens.reports import label_studio
 from faultlens.reports.findings import write_findings
 from faultlens.reports.job import Job
 from faultlens.reports.rows import Add, csv_writer, parquet_writer
@@ -28,16 +29,23 @@ _STREAMED = {
     **dict.fromkeys((".jsonl", ".json", ".ndjson"), _jsonl_writer),
     ".csv": csv_writer,
     ".parquet": parquet_writer,
+    label_studio.SUFFIX: label_studio.task_writer,
 }
 _RANKED = {".html": write_findings, ".htm": write_findings, ".xlsx": write_workbook}
 
 
+def _extension(output: Path) -> str:
+    is_tasks = output.name.lower().endswith(label_studio.SUFFIX)
+    return label_studio.SUFFIX if is_tasks else output.suffix.lower()
+
+
 def check_formats(outputs: Sequence[Path]) -> None:
     for output in outputs:
-        if output.suffix.lower() not in _STREAMED | _RANKED:
+        if _extension(output) not in _STREAMED | _RANKED:
             raise FaultlensError(
                 f"-o {output}: the extension chooses the format. "
-                "End the name in .html, .xlsx, .csv, .parquet or .jsonl."
+                "End the name in .html, .xlsx, .csv, .parquet or .jsonl, "
+                "or in .ls.json for Label Studio."
             )
 
 
@@ -50,7 +58,7 @@ def write_outputs(
 ) -> None:
     """No file is replaced until all are whole. Only a ranking keeps the analyses in memory."""
     with ExitStack() as files, ExitStack() as writers:
-        drafts = [(o.suffix.lower(), files.enter_context(replacing(o, inputs))) for o in outputs]
+        drafts = [(_extension(o), files.enter_context(replacing(o, inputs))) for o in outputs]
         ranked = [(_RANKED[suffix], path) for suffix, path in drafts if suffix in _RANKED]
         adders = [
             writers.enter_context(_STREAMED[suffix](path, job))
