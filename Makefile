@@ -5,15 +5,26 @@ READY := $(VENV)/.ready
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 TORCH := $(shell grep '^torch==' constraints.txt)
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint browser
 
 install: $(READY)
 
 demo: $(READY)
 	$(BIN)/faultlens demo
 
-test: $(READY) lint
+test: $(READY) lint browser
 	$(BIN)/pytest
+
+# The page's tests take the first of these browsers, or else one that Playwright downloads.
+browser: $(READY)
+	@for name in $$CHROMIUM chromium chromium-browser google-chrome; do \
+	  command -v $$name >/dev/null && exit 0; \
+	done; \
+	echo "Installing Chromium for the page's tests"; \
+	{ [ "$$(id -u)" = 0 ] && apt-get update -qq \
+	  && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+	     chromium fonts-dejavu-core >/dev/null; } \
+	|| $(BIN)/playwright install --only-shell chromium
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -93,6 +93,21 @@ def test_the_server_follows_promotion_and_rollback_with_no_failed_request(served
     shell.wait_until(lambda: answering() == "causal:1")
 
 
+def test_the_page_reads_a_file_and_its_answer_becomes_training_data(served):
+    shell, client = served
+    kind = {"Content-Type": "application/octet-stream"}
+
+    assert "<title>faultlens</title>" in client.get("/").text
+    (report,) = client.post("/page/file?name=r.txt", content=REPORT, headers=kind).json()["reports"]
+    verdict = {"report": report["group"], "text": report["sentences"][0]["text"], "causal": True}
+    client.put("/page/answer", json=verdict).raise_for_status()
+
+    record = json.loads(shell.run("faultlens", "data", "convert", "reviews")[0])
+    assert (record["group"], record["text"], record["label"]) == ("r.txt", verdict["text"], "1")
+    alone = client.post("/v1/ner", json={"text": REPORT}).json()
+    assert alone["models"] == {"ner": "ner:1", "causal": None}
+
+
 def test_another_sites_page_is_refused(served):
     _, client = served
 

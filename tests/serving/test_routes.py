@@ -7,13 +7,17 @@ from ray.serve.schema import ServeDeploySchema
 
 from faultlens.analysis.stages import conclude, outline
 from faultlens.serving.guard import MAX_BODY_BYTES, digest
-from faultlens.serving.routes import MAX_CHARACTERS, make_api
+from faultlens.serving.messages import MAX_CHARACTERS
+from faultlens.serving.routes import make_api
+from faultlens.store.folder import home
 
 JSON = {"Content-Type": "application/json"}
 
 
 class Splitter:
     """A pipeline with no models."""
+
+    tasks = ()
 
     async def analyze(self, documents):
         return [conclude(document, outline(document), {}) for document in documents]
@@ -26,7 +30,7 @@ class Splitter:
 
 
 def client(key=None, caller="127.0.0.1", host="localhost:8000"):
-    api = make_api(Splitter(), key and digest(key))
+    api = make_api(Splitter(), key and digest(key), home())
     return TestClient(api, base_url=f"http://{host}", client=(caller, 1))
 
 
@@ -49,6 +53,25 @@ def test_only_this_machine_or_the_key_gets_in(options, headers, status):
     response = client(**options).post("/v1/analyze", json={"text": "Hi."}, headers=headers)
 
     assert response.status_code == status
+
+
+def test_the_page_needs_no_key_but_all_that_it_calls_does():
+    remote = client(key="s3cret", caller="192.0.2.7", host="a.test")
+    page = remote.get("/")
+
+    assert "default-src 'none'" in page.headers["Content-Security-Policy"]
+    assert "unsafe" not in page.headers["Content-Security-Policy"]
+    assert remote.get("/static/main.js").status_code == 200
+    for path in ("text", "file?name=a", "answered", "recall"):
+        assert remote.post(f"/page/{path}").status_code == 401
+    assert remote.put("/page/answer").status_code == 401
+    assert client(host="rebound.test").get("/").status_code == 403
+
+
+def test_the_route_of_a_model_that_is_not_served_says_so():
+    response = client().post("/v1/ner", json={"text": "Hi."})
+
+    assert (response.status_code, "--ner" in response.text) == (404, True)
 
 
 def test_probes_need_no_key():

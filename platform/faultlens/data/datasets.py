@@ -146,7 +146,7 @@ def _pooled(sources: Sequence[Source], options: ReadOptions, findings: list[Find
             for side, documents in with_dev(source.splits, options).items():
                 pooled.setdefault(side, []).extend(documents)
     sides = {group_key(d): side for side, documents in pooled.items() for d in documents}
-    free = []
+    free: list[Document] = []
     for document in (d for source in sources for d in source.splits.get(WHOLE, ())):
         taken = sides.get(group_key(document))
         (pooled[taken] if taken else free).append(document)

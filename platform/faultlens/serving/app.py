@@ -96,4 +96,4 @@ def _compose(
         graceful_shutdown_wait_loop_s=0.2,
         backpressure_config={"status_code": 429, "retry_after_s": RETRY_AFTER_SECONDS},
         autoscaling_config={"min_replicas": 1, "max_replicas": 4, "target_ongoing_requests": 48},
-    ).bind(stages, key and digest(key))
+    ).bind(stages, key and digest(key), folder)

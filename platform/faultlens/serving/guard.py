@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import os
+from collections.abc import Container
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -12,7 +13,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 8 << 20
-_TOO_LARGE = f"The body is larger than {MAX_BODY_BYTES >> 20} MiB. Send fewer or shorter reports."
+UPLOAD = "/page/file"
+MAX_UPLOAD_BYTES = 32 << 20
 
 
 def api_key() -> str | None:
@@ -33,8 +35,9 @@ def is_loopback(host: str | None) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, key_digest: str | None) -> None:
-        self._app, self._key_digest = app, key_digest
+    def __init__(self, app: ASGIApp, key_digest: str | None, public: Container[str]) -> None:
+        """The `public` paths need no key: they hold the page that asks for it."""
+        self._app, self._key_digest, self._public = app, key_digest, public
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and (refusal := self._refusal(scope)):
@@ -47,8 +50,8 @@ class Guard:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > MAX_BODY_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
+            if refusal := _too_large(scope, received):
+                raise HTTPException(*refusal)
             return message
 
         return await self._app(scope, limited, send)
@@ -60,7 +63,8 @@ class Guard:
         host = headers.get("host", "")
         if self._key_digest:
             given = headers.get("authorization", "").partition(" ")[2]
-            if not hmac.compare_digest(digest(given), self._key_digest):
+            public = scope["method"] == "GET" and scope["path"] in self._public
+            if not (public or hmac.compare_digest(digest(given), self._key_digest)):
                 return 401, "Send the server's API key as `Authorization: Bearer KEY`."
         # A foreign Host is how a web page reaches a local server by way of its own DNS name.
         elif not (is_loopback((scope.get("client") or [""])[0]) and is_loopback(_hostname(host))):
@@ -68,9 +72,14 @@ class Guard:
         if "origin" in headers and headers["origin"].partition("://")[2] != host:
             return 403, "Requests from other sites' pages are refused."
         length = headers.get("content-length", "")
-        if length.isdecimal() and int(length) > MAX_BODY_BYTES:
-            return 413, _TOO_LARGE
+        return _too_large(scope, int(length)) if length.isdecimal() else None
+
+
+def _too_large(scope: Scope, size: int) -> tuple[int, str] | None:
+    limit = MAX_UPLOAD_BYTES if scope.get("path") == UPLOAD else MAX_BODY_BYTES
+    if size <= limit:
         return None
+    return 413, f"The body is larger than {limit >> 20} MiB. Send fewer or shorter reports."
 
 
 def _hostname(host: str) -> str | None:

@@ -1,55 +1,28 @@
 """The HTTP interface. Everything is validated here, before it can join a batch."""
 
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Protocol, Self
+from collections.abc import Sequence
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field, model_validator
 
-from faultlens.analysis.stages import Stamp
-from faultlens.core.config import Config
 from faultlens.core.document import Document, Task
 from faultlens.core.results import Analysis, Models
+from faultlens.serving.assets import ASSETS, asset_routes
+from faultlens.serving.examples import answers
 from faultlens.serving.guard import Guard
-
-MAX_CHARACTERS = 1_000_000
-MAX_REPORTS = 1000
-_EXAMPLE = "The feedwater pump tripped because its seal was worn."
-
-
-class Report(Config):
-    id: Annotated[str, Field(max_length=1000, coerce_numbers_to_str=True)] | None = None
-    text: str = Field(max_length=MAX_CHARACTERS, examples=[_EXAMPLE])
+from faultlens.serving.messages import Batch, Pipeline, Report, Results
+from faultlens.serving.page import page_routes
+from faultlens.store.folder import Folder
+from faultlens.store.reviews import Reviews
 
 
-class Batch(Config):
-    documents: list[Report] = Field(max_length=MAX_REPORTS)
-
-    @model_validator(mode="after")
-    def _within_limit(self) -> Self:
-        if sum(len(report.text) for report in self.documents) > MAX_CHARACTERS:
-            raise ValueError(f"a batch can hold {MAX_CHARACTERS:,} characters; split it")
-        return self
-
-
-class Results(BaseModel):
-    results: list[Analysis]
-
-
-class Pipeline(Protocol):
-    async def analyze(self, documents: Sequence[Document]) -> list[Analysis]: ...
-
-    async def stamps(self) -> Mapping[Task, Stamp]: ...
-
-    async def ready(self) -> bool: ...
-
-
-def make_api(pipeline: Pipeline, key_digest: str | None) -> FastAPI:
+def make_api(pipeline: Pipeline, key_digest: str | None, home: Folder) -> FastAPI:
     # FastAPI's documentation pages would load their scripts from the internet.
     api = FastAPI(title="faultlens", version="1", docs_url=None, redoc_url=None)
-    api.add_middleware(Guard, key_digest=key_digest)
+    api.add_middleware(Guard, key_digest=key_digest, public=frozenset(ASSETS))
+    api.include_router(asset_routes())
+    api.include_router(page_routes(pipeline, Reviews(home)))
 
     @api.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
@@ -60,7 +33,7 @@ def make_api(pipeline: Pipeline, key_digest: str | None) -> FastAPI:
         ]
         return JSONResponse({"detail": detail}, 422)
 
-    @api.post("/v1/analyze")
+    @api.post("/v1/analyze", responses=answers("ner", "causal"))
     async def analyze(report: Report) -> Analysis:
         """Find the entities and the causal sentences of one report."""
         return (await pipeline.analyze(_documents([report])))[0]
@@ -69,6 +42,21 @@ def make_api(pipeline: Pipeline, key_digest: str | None) -> FastAPI:
     async def analyze_batch(batch: Batch) -> Results:
         """The same for several reports, in their order."""
         return Results(results=await pipeline.analyze(_documents(batch.documents)))
+
+    async def alone(task: Task, report: Report) -> Analysis:
+        if task not in pipeline.tasks:
+            raise HTTPException(404, f"This server has no {task} model. Start it with --{task}.")
+        return (await pipeline.analyze(_documents([report]), task))[0]
+
+    @api.post("/v1/ner", responses=answers("ner"))
+    async def ner(report: Report) -> Analysis:
+        """Find one report's entities, without running the classifier."""
+        return await alone("ner", report)
+
+    @api.post("/v1/causal", responses=answers("causal"))
+    async def causal(report: Report) -> Analysis:
+        """Find one report's causal sentences, without running the entity model."""
+        return await alone("causal", report)
 
     @api.get("/v1/models")
     async def models() -> Models:
