@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from faultlens.core.settings import Settings
 from faultlens.models.checkpoints import BERT_LIKE
+from faultlens.models.dropout import use_cheap_dropout
 
 
 class Encoder(nn.Module):
@@ -100,6 +101,8 @@ def run_layers(layers: list[nn.Module], hidden: Tensor, mask: Tensor) -> Tensor:
 
 
 def pretrained_encoder(model: Any, settings: Settings) -> Pretrained:
-    if settings.frozen_layers and model.config.model_type in BERT_LIKE:
-        return SplitBert(model, settings.frozen_layers)
+    if model.config.model_type in BERT_LIKE:
+        use_cheap_dropout(model)
+        if settings.frozen_layers:
+            return SplitBert(model, settings.frozen_layers)
     return Pretrained(model, settings.frozen_layers, settings.frozen_words)
