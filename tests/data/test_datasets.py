@@ -109,3 +109,10 @@ def test_the_sample_says_that_it_is_synthetic(task):
     assert len(documents) >= 1000 and len({document.group for document in documents}) >= 120
     assert len(dataset.labels) == {"ner": 9, "causal": 2}[task]
     assert not any("|" in document.text for document in documents)
+
+
+def test_labels_that_are_paths_can_be_cut_to_their_top_level(tmp_path):
+    spans = [[0, 4, "Object/Pump/Feed"], [0, 4, "Object/Machine"], [5, 11, "State"]]
+    (tmp_path / "a.jsonl").write_text(json.dumps({"text": "pump leaked", "label": spans}))
+    (record,) = load_labelled(tmp_path / "a.jsonl", "ner", ReadOptions(label_depth=1))
+    assert [span.label for span in record.entities] == ["Object", "State"]

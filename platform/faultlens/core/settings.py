@@ -11,7 +11,7 @@ Family = Literal["pretrained", "scratch", "logreg", "svm", "gboost", "keywords",
 Scheme = Literal["BIO", "BMES"]
 
 HEADS: dict[Task, tuple[str, ...]] = {
-    "ner": ("crf", "softmax"),
+    "ner": ("crf", "softmax", "span"),
     "causal": ("mean", "first", "max"),
 }
 
@@ -39,8 +39,9 @@ class Settings(Config):
     positions: Literal["relative", "absolute"] = "relative"
     relative_k: int = Field(8, ge=1)
 
-    head: Literal["crf", "softmax", "mean", "first", "max"] = "mean"
+    head: Literal["crf", "softmax", "span", "mean", "first", "max"] = "mean"
     scheme: Scheme = "BIO"
+    max_span: int = Field(8, ge=1, le=64)
 
     encoder_lr: float = Field(5e-5, gt=0)
     head_lr: float = Field(3e-3, gt=0)
@@ -101,6 +102,8 @@ class Settings(Config):
                 return attends and self.positions == "relative"
             case "scheme":
                 return self.head in ("crf", "softmax")
+            case "max_span":
+                return self.head == "span"
             case "regularization":
                 return self.family in ("logreg", "svm")
             case "ngrams":

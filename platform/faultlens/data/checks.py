@@ -22,7 +22,7 @@ CONTRADICTION = "repeats an earlier record's text with other labels"
 SHARED_TEXT = "has a text that is also in an earlier split, which flatters scores"
 SHARED_REPORT = "is from a report that is also in an earlier split, which flatters scores"
 CUT_WORD = "has a span that starts or ends inside a word; check its offsets"
-OVERLAP = "has spans that overlap; a tagger learns the longest, and is scored against all"
+OVERLAP = "has spans that overlap; bert-span learns them all, and a tagger only the longest"
 
 _INSIDE_WORD = re.compile("[A-Za-z][a-z]")
 _MOJIBAKE = re.compile("â€|[ÃÂ][\xa0-\xbf]|锟斤拷")

@@ -30,6 +30,8 @@ class ReadOptions(Config):
     """The labels that mean causal; all others then mean not causal."""
     tag_names: Names = ()
     """The names of tags that are stored as 0, 1, 2 and so on."""
+    label_depth: Annotated[int, Field(ge=1)] | None = None
+    """How many levels to keep of entity labels that are paths, such as `State/Failed`."""
     offsets: OffsetUnit | None = None
     """What spans' offsets count. `lf` is characters, with CRLF as one."""
     empty: Literal["negative", "unlabelled"] | None = None

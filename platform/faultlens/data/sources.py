@@ -66,6 +66,8 @@ def read_source(data: str | Path, options: ReadOptions) -> Source:
         splits = with_dev(splits, DEFAULTS)
     else:
         splits = _read_files(name, _files(location), options, findings)
+    if depth := options.label_depth:
+        splits = {key: [_coarser(d, depth) for d in documents] for key, documents in splits.items()}
     source = Source(name, splits, findings)
     if split is None:
         return source
@@ -98,6 +100,13 @@ def with_dev(splits: Splits, options: ReadOptions) -> Splits:
     pool = join_near_duplicates(splits.get("train") or splits[WHOLE])
     train, dev = hold_out(pool, options.dev_share, "dev")
     return {"train": train, "dev": dev} | ({"test": splits["test"]} if "test" in splits else {})
+
+
+def _coarser(document: Document, depth: int) -> Document:
+    if not document.entities:
+        return document
+    spans = {replace(s, label="/".join(s.label.split("/")[:depth])) for s in document.entities}
+    return replace(document, entities=tuple(sorted(spans)))
 
 
 def _files(location: str | Path) -> list[File]:

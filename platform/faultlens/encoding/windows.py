@@ -44,9 +44,15 @@ def cut(words: Words, vocabulary: Vocabulary, max_tokens: int) -> list[Window]:
     return windows
 
 
-def stitch(windows: Sequence[Window], scores: Sequence[Floats]) -> Floats:
-    """[words, outputs], each word scored by the window in which it has more context."""
-    seams = [(left.last + right.first) // 2 for left, right in pairwise(windows)]
+def stitch(windows: Sequence[Window], scores: Sequence[Floats], reach: int = 0) -> Floats:
+    """[words, outputs], each word scored by the window in which it has more context.
+
+    `reach` is how many of the words that follow it a word's scores speak of.
+    """
+    seams = [
+        max((left.last - reach + right.first) // 2, right.first)
+        for left, right in pairwise(windows)
+    ]
     edges = pairwise([0, *seams, windows[-1].last])
     return np.concatenate(
         [

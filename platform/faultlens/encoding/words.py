@@ -89,6 +89,10 @@ class Vocabulary:
         return tuple(index for index in ids if index != self._lone_space) or (self._unknown,)
 
 
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
 def _plain(word: str) -> str:
     """Ligatures and full-width letters read as plain ones; punctuation keeps its form."""
     word = _UNREAD.sub("", word)

@@ -12,6 +12,7 @@ from faultlens.encoding.viterbi import Transitions
 
 # Far below any score, yet finite, so that gradients are.
 _BARRED = -1e4
+_SPAN_SIZE = 256
 
 
 class Targets(NamedTuple):
@@ -58,6 +59,30 @@ class CrfHead(Head):
 
     def _tables(self) -> tuple[Tensor, Tensor, Tensor]:
         return self.crf.start_transitions, self.crf.transitions, self.crf.end_transitions
+
+
+class SpanHead(Head):
+    """Classifies each stretch of up to `widths` words on its own, so that entities can nest."""
+
+    def __init__(self, size: int, classes: int, widths: int, dropout: float) -> None:
+        super().__init__(_SPAN_SIZE, classes, dropout)
+        self.classes = classes
+        self.parts = nn.Sequential(nn.Dropout(dropout), nn.Linear(size, 3 * _SPAN_SIZE))
+        self.widths = nn.Parameter(torch.zeros(widths, _SPAN_SIZE))
+
+    def forward(self, hidden: Tensor, mask: Tensor) -> Tensor:
+        """[batch, words, size] -> [batch, words, widths * classes], by each span's first word."""
+        first, last, inner = (self.parts(hidden) * mask[..., None]).float().chunk(3, dim=-1)
+        extra = torch.arange(len(self.widths), device=hidden.device)
+        ends = torch.arange(hidden.shape[1], device=hidden.device)[:, None] + extra
+        # Past its end, every row reads zeros, whatever the batch is padded to.
+        last, inner = (functional.pad(part, (0, 0, 0, len(extra))) for part in (last, inner))
+        mean = inner[:, ends].cumsum(dim=2) / (extra[:, None] + 1)
+        spans = first[:, :, None] + last[:, ends] + mean + self.widths
+        return self.score(functional.gelu(spans)).flatten(2)
+
+    def logits(self, scores: Tensor, targets: Targets) -> Tensor:
+        return scores.reshape(len(scores), -1, self.classes)[targets.mask]
 
 
 class SentenceHead(Head):

@@ -11,15 +11,15 @@ from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 
 from faultlens.core.settings import Settings
-from faultlens.encoding.codecs import Codec, TagCodec, make_codec
+from faultlens.encoding.codecs import Codec, SpanCodec, TagCodec, make_codec
 from faultlens.encoding.windows import Floats, Window, pad
 from faultlens.encoding.words import Vocabulary
 from faultlens.models import pretrained, rs
 from faultlens.models.context import make_context, select
 from faultlens.models.encoders import Embeddings, Encoder, Pretrained, pretrained_encoder
-from faultlens.models.heads import CrfHead, Head, SentenceHead
+from faultlens.models.heads import CrfHead, Head, SentenceHead, SpanHead
+from faultlens.store.card import WEIGHTS
 
-_WEIGHTS = "weights.safetensors"
 _ENCODER = "encoder.json"
 
 Lower = Callable[[Sequence[Window]], Tensor]
@@ -78,7 +78,7 @@ class Network(nn.Module):
 
     def save(self, model: Path) -> None:
         self.codec.vocabulary.save(model)
-        save_model(self, str(model / _WEIGHTS))
+        save_model(self, str(model / WEIGHTS))
         if isinstance(self.encoder, Pretrained):
             (model / _ENCODER).write_text(self.encoder.model.config.to_json_string())
 
@@ -92,7 +92,7 @@ class Network(nn.Module):
         else:
             encoder = Embeddings(len(vocabulary), settings.embedding_size, settings.dropout)
         network = cls(encoder, make_codec(vocabulary, settings, labels))
-        load_model(network, model / _WEIGHTS)
+        load_model(network, model / WEIGHTS)
         return network.to(best_device()).ready()
 
 
@@ -103,6 +103,8 @@ def best_device() -> torch.device:
 
 def _make_head(size: int, codec: Codec[Any]) -> Head:
     settings = codec.settings
+    if isinstance(codec, SpanCodec):
+        return SpanHead(size, len(codec.labels) + 1, settings.max_span, settings.dropout)
     if not isinstance(codec, TagCodec):
         return SentenceHead(size, settings.head, settings.dropout)
     if settings.head == "crf":

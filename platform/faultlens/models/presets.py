@@ -8,6 +8,7 @@ from typing import Any
 from faultlens.core.document import Dataset, Language, Task
 from faultlens.core.errors import FaultlensError, unknown
 from faultlens.core.settings import Settings
+from faultlens.encoding.words import count_words
 from faultlens.models.checkpoints import Checkpoint, locate
 
 Values = Mapping[str, Any]
@@ -60,6 +61,7 @@ PRESETS = {
     "electra-bilstm-crf": Preset("ner", _BILSTM_CRF, _RS_PAPER, ELECTRA),
     "bert-bilstm-crf": Preset("ner", _BILSTM_CRF, _RS_PAPER, BERT),
     "bert-crf": Preset("ner", {"head": "crf"}, _RS_PAPER, BERT),
+    "bert-span": Preset("ner", {"head": "span"}, {}, BERT),
     "bilstm-crf": Preset("ner", {**_BILSTM_CRF, "family": "scratch", "dropout": 0.3}, _RS_SCHEDULE),
     "xlnet-r": Preset("ner", _XLNET_R, _XLNET_PAPER, XLNET),
     "bert": Preset("causal", {}, _LER_PAPER, BERT),
@@ -97,7 +99,7 @@ def settle(choices: Values, dataset: Dataset) -> Settings:
         )
     if settings.family != "pretrained":
         epochs = _epochs(dataset, settings, steps=1500, least=8)
-        return draft({**choices, "encoder": None}, {"epochs": epochs})
+        return draft({**choices, "encoder": None}, {"epochs": epochs, **_spans(dataset, settings)})
     encoder = settings.encoder or PRESETS[settings.preset].encoders.get(dataset.language)
     if encoder is None:
         raise FaultlensError(
@@ -117,7 +119,16 @@ def _recommended(checkpoint: Checkpoint, dataset: Dataset, settings: Settings) -
         "encoder_lr": 2e-4 if small else 8e-5,
         "frozen_layers": 0 if small else checkpoint.depth // 2,
         "epochs": _epochs(dataset, settings, steps=500, least=3),
+        **_spans(dataset, settings),
     }
+
+
+def _spans(dataset: Dataset, settings: Settings) -> Values:
+    """A span head looks as far as the longest entity that it is shown."""
+    if settings.head != "span":
+        return {}
+    texts = (d.text[span.start : span.end] for d in dataset.train for span in d.entities or ())
+    return {"max_span": min(max(1, *map(count_words, texts)), 64)}
 
 
 def _epochs(dataset: Dataset, settings: Settings, steps: int, least: int) -> int:

@@ -4,6 +4,9 @@ import hashlib
 import json
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
 
 from faultlens.core.config import Config
 from faultlens.core.document import Dataset, Language, Task
@@ -16,6 +19,11 @@ from faultlens.store.folder import Folder
 FORMAT = 1
 CARD = "model.json"
 TRAINED_ON = "trained_on.json"
+WEIGHTS = "weights.safetensors"
+GRAPH = "graph.onnx"
+PROBE = "probe.json"
+
+Form = Literal["int8", "fp32"]
 
 
 class Scores(Config):
@@ -45,6 +53,25 @@ class TrainingData(Config):
         return f"{self.source}: {self.train_records:,} training, {self.dev_records:,} dev records"
 
 
+class Band(Config):
+    """Sentences from `threshold` up are flagged. The rest is what that did on unseen records."""
+
+    target: float
+    threshold: float
+    recall: float
+    interval: tuple[float, float]
+    flagged: float
+    records: int
+    causal_records: int
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return (
+            f"finds {self.recall:.1%} of causal sentences (95% interval {low:.1%} to {high:.1%}) "
+            f"by flagging {self.flagged:.0%} of all sentences"
+        )
+
+
 class Card(Config):
     format: int
     created: datetime
@@ -57,7 +84,22 @@ class Card(Config):
     dev: Scores | None
     """A rule made without labels has no score."""
     data: TrainingData
-    files: dict[str, str]
+    form: Form | None = None
+    """The precision of its ONNX graph, if it has one."""
+    review: Band | None = None
+    files: dict[str, str] = Field(default_factory=dict)
+
+    @property
+    def miss_rate(self) -> str | None:
+        """In words, what a classifier's flags can be trusted to find."""
+        if self.task != "causal":
+            return None
+        if not self.review:
+            return "Its recall is not calibrated: there was too little data, or no recall target."
+        return (
+            f"On text like {self.data.source}, it {self.review}. Calibrated on "
+            f"{self.review.records:,} unseen records, {self.review.causal_records:,} causal."
+        )
 
 
 def write_card(
@@ -81,9 +123,15 @@ def write_card(
             dev_records=len(dataset.dev),
             notice=dataset.notice,
         ),
-        files={file.name: _checksum(file) for file in sorted(model.iterdir())},
     )
-    (model / CARD).write_text(card.model_dump_json(indent=2), encoding="utf-8")
+    seal(model, card)
+
+
+def seal(model: Path, card: Card) -> None:
+    """Write the card, with the checksum of every other file."""
+    files = {file.name: _checksum(file) for file in sorted(model.iterdir()) if file.name != CARD}
+    sealed = card.model_copy(update={"files": files})
+    (model / CARD).write_text(sealed.model_dump_json(indent=2), encoding="utf-8")
 
 
 def read_card(model: Folder) -> Card:

@@ -48,7 +48,12 @@ def prepare(settings: Settings, dataset: Dataset) -> Start:
 
 def _text_key(settings: Settings, dataset: Dataset) -> tuple[Any, ...]:
     encoder = settings.encoder and locate(settings.encoder).identity
-    return dataset.fingerprint, dataset.task, encoder, settings.max_tokens
+    return dataset.fingerprint, len(dataset.train), dataset.task, encoder, settings.max_tokens
+
+
+def _targets_key(settings: Settings, dataset: Dataset) -> tuple[Any, ...]:
+    spans = settings.head == "span" and settings.max_span
+    return *_text_key(settings, dataset), settings.scheme, spans
 
 
 def _weights_key(settings: Settings, dataset: Dataset) -> tuple[Any, ...]:
@@ -56,7 +61,7 @@ def _weights_key(settings: Settings, dataset: Dataset) -> tuple[Any, ...]:
     return *_text_key(settings, dataset), settings.rmsnorm, swiglu
 
 
-@cached(LRUCache(4), key=lambda settings, data: (_text_key(settings, data), settings.scheme))
+@cached(LRUCache(4), key=_targets_key)
 def _tokenize(settings: Settings, dataset: Dataset) -> tuple[Vocabulary, list[Example]]:
     if settings.encoder:
         vocabulary = pretrained.load_vocabulary(locate(settings.encoder))
