@@ -12,7 +12,7 @@ import pytest
 import faultlens
 from faultlens.analysis.scoring import score
 from faultlens.core.document import Dataset
-from faultlens.inference.model import Model
+from faultlens.inference.model import Model, open_predictor
 from faultlens.models.presets import PRESETS
 from faultlens.store.folder import home
 from faultlens.store.registry import Registry
@@ -94,7 +94,14 @@ def test_its_folder_holds_no_pickle(trained):
             inside = {Path(name).suffix for name in zipfile.ZipFile(file).namelist()}
             assert inside <= {".json", ".npy", ".npz"}
         else:
-            assert file.suffix == ".safetensors" or json.loads(file.read_bytes())
+            assert file.suffix in (".safetensors", ".onnx") or json.loads(file.read_bytes())
+
+
+def test_its_graph_answers_as_torch_does(trained):
+    card = trained.model.card
+    assert card.form == ("fp32" if card.settings.neural else None)
+    with_torch = open_predictor(trained.folder, card.model_copy(update={"form": None}))
+    assert_same(trained.model.predict(SENTENCES), with_torch.predict(SENTENCES))
 
 
 def test_it_answers_the_same_alone_and_in_a_batch(trained):

@@ -6,7 +6,7 @@ import torch
 
 import faultlens
 from faultlens.core.errors import FaultlensError
-from faultlens.inference.model import Model
+from faultlens.inference.model import Model, open_predictor
 from faultlens.store.folder import Folder, home
 from faultlens.store.registry import Registry, Version
 
@@ -30,9 +30,9 @@ def test_a_model_on_remote_storage_answers_as_it_does_on_disk(version, monkeypat
     assert Model.load(version).predict(["The seal leaked."]) == on_disk
 
 
-def test_a_replica_takes_only_its_share_of_threads(version):
+def test_torch_takes_only_its_share_of_threads(version):
     torch.set_num_threads(2)
-    Model.load(version, threads=1)
+    open_predictor(version.folder.local, version.card.model_copy(update={"form": None}), 1)
     assert torch.get_num_threads() == 1
 
 

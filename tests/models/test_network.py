@@ -21,7 +21,7 @@ def test_a_loaded_network_answers_exactly_as_the_saved_one(
     loaded = Network.load(tmp_path, settings, dataset.labels)
 
     before, after = (
-        NeuralPredictor(n.codec, n.score, False).predict(SENTENCES) for n in (saved, loaded)
+        NeuralPredictor(n.codec, n.score, 1024).predict(SENTENCES) for n in (saved, loaded)
     )
     assert any(before)
     assert before == after

@@ -192,4 +192,4 @@ def test_bf16_trains_much_as_single_precision_does(make_loop, preset, monkeypatc
     half, seen = make_loop(preset, **choices), set()
     half.network.head.register_forward_hook(lambda m, _, out: seen.add((m.training, out.dtype)))
     assert (answers(finish(half)) - single).norm() < 0.1 * (single - before).norm()
-    assert seen == {(True, torch.bfloat16), (False, torch.float32)}
+    assert seen == {(True, torch.bfloat16), (False, torch.bfloat16), (False, torch.float32)}

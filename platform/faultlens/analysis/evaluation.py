@@ -9,12 +9,12 @@ from pydantic import BaseModel
 from faultlens.analysis.bootstrap import Intervals, intervals
 from faultlens.analysis.marks import mark
 from faultlens.analysis.mistakes import KINDS, Kind, Mistake, worst
-from faultlens.core.document import Document, Task
+from faultlens.core.document import CAUSAL, Document, Task
 from faultlens.core.scores import Counts
 from faultlens.data.language import language_of
 from faultlens.data.splits import group_key
 from faultlens.inference.model import Model
-from faultlens.store.card import Card, Scores
+from faultlens.store.card import Band, Card, Scores
 
 # With fewer groups than this, the bootstrap's intervals cover much less than they claim.
 _FEW_GROUPS = 20
@@ -34,6 +34,13 @@ class Estimate(BaseModel):
         return cls.model_validate({**dict(scores), "intervals": intervals(groups), **more})
 
 
+class Flags(BaseModel):
+    """What `causal` and `review` find together, and the share of all records that they flag."""
+
+    recall: float
+    flagged: float
+
+
 class Evaluation(Estimate):
     """Its own scores are the strict micro scores of entities, or those of the causal class."""
 
@@ -43,6 +50,8 @@ class Evaluation(Estimate):
     groups: int
     accuracy: float
     """The share of records with no mistake."""
+    with_review: Flags | None
+    """`None` for a model with no review band."""
     types: dict[str, Estimate]
     errors: dict[Kind, int]
     worst: list[Mistake]
@@ -68,6 +77,7 @@ def assess(model: Model, documents: Sequence[Document], seen: Set[str], limit: i
         records=len(documents),
         groups=len(marks.by_group),
         accuracy=marks.accuracy,
+        with_review=_flags(model.card.review, documents, marks.answers),
         types={label: Estimate.of(groups.values()) for label, groups in marks.by_type.items()},
         errors={kind: kinds[kind] for kind in KINDS[task]},
         worst=worst(marks.mistakes, limit),
@@ -79,6 +89,14 @@ def assess(model: Model, documents: Sequence[Document], seen: Set[str], limit: i
         ],
         notice=model.card.data.notice,
     )
+
+
+def _flags(band: Band | None, documents: Sequence[Document], chances: list[float]) -> Flags | None:
+    if band is None:
+        return None
+    flagged = [d for d, chance in zip(documents, chances, strict=True) if chance >= band.threshold]
+    found, causes = (sum(d.label == CAUSAL for d in some) for some in (flagged, documents))
+    return Flags(recall=found / max(causes, 1), flagged=len(flagged) / len(documents))
 
 
 def _sample_warnings(records: int, groups: int, trained_on: int) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from faultlens.analysis.mistakes import Mistake, mistakes
 from faultlens.analysis.scoring import answer, count
@@ -20,6 +21,7 @@ class Marks:
     mistakes: list[Mistake]
     accuracy: float
     """The share of records with no mistake."""
+    answers: list[Any]
 
     @property
     def total(self) -> Counts:
@@ -42,4 +44,5 @@ def mark(predictor: Predictor, task: Task, documents: Sequence[Document]) -> Mar
         {label: by_type[label] for label in sorted(by_type)},
         [mistake for record in by_record for mistake in record],
         by_record.count([]) / len(documents),
+        answers,
     )

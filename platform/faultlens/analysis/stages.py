@@ -13,6 +13,7 @@ from faultlens.data.language import language_of, unreadable
 from faultlens.data.sections import find_headings, is_bare_heading, sections_under
 from faultlens.data.sentences import split_sentences
 from faultlens.inference.model import Model
+from faultlens.store.card import Band
 
 # More digits would show the rounding noise of whatever else was in the batch.
 _DIGITS = 4
@@ -58,7 +59,7 @@ def annotate(model: Model, sentences: Sequence[Sentence]) -> None:
         if model.card.task == "ner":
             sentence.entities = [_entity(model, sentence, span) for span in answer]
         else:
-            sentence.causal = _decide(sentence, answer)
+            sentence.causal = _decide(sentence, answer, model.card.review)
             if sentence.flagged:
                 sentence.causes = cause_records(sentence)
 
@@ -99,7 +100,7 @@ def conclude(
     )
 
 
-def _decide(sentence: Sentence, probability: float) -> Causal:
+def _decide(sentence: Sentence, probability: float, band: Band | None) -> Causal:
     """Under a heading about cause a sentence needs no cue, so a classifier's no is not trusted."""
     causal = Causal(probability=round(probability, _DIGITS), decision="not_causal")
     heading = sentence.section or ""
@@ -107,6 +108,8 @@ def _decide(sentence: Sentence, probability: float) -> Causal:
         return causal
     if probability >= CAUSAL_FROM:
         causal.decision = "causal"
+    elif band and probability >= band.threshold:
+        causal.decision = "review"
     elif _ABOUT_CAUSE.search(heading) and sentence.text.strip("# :：") != heading:
         causal.decision, causal.reason = "review", f"it is under the heading {heading!r}"
     return causal

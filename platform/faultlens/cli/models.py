@@ -52,6 +52,8 @@ def show(ref: Ref, as_json: Json = False) -> None:
         "Task": f"{card.task}, {'en and zh' if card.bilingual else card.language}",
         "Labels": ", ".join(card.labels),
         "Dev scores": str(dev or "none: measure it with `faultlens evaluate`"),
+        "Miss rate": card.miss_rate,
+        "Runs as": card.form and f"an ONNX graph in {card.form}",
         "Data": str(data),
         "Notice": data.notice,
         "Fingerprint": data.fingerprint,

@@ -29,6 +29,9 @@ Promote = Annotated[
     bool, Option("--promote", help="Go live if no worse than the live version on dev data.")
 ]
 Resume = Annotated[bool, Option("--resume", help="Go on with this command's earlier run.")]
+Recall = Annotated[
+    float, Option(help="The share of causal sentences to flag, with review. 0 sets no band.")
+]
 Workers = Annotated[int, Option(help="Data-parallel workers for each model.")]
 Gpu = Annotated[
     bool | None, Option("--gpu/--no-gpu", help="By default GPUs are used if there are any.")

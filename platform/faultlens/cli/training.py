@@ -9,9 +9,10 @@ import faultlens
 from faultlens.cli import options as o
 from faultlens.cli.console import Json, out, print_json
 from faultlens.cli.data import Read, read_options
+from faultlens.core.document import RECALL
 
 if TYPE_CHECKING:
-    from faultlens.api.training import Outcome
+    from faultlens.api.outcome import Outcome
 
 
 def train(
@@ -30,6 +31,7 @@ def train(
     name: o.Name = None,
     promote: o.Promote = False,
     resume: o.Resume = False,
+    recall: o.Recall = RECALL,
     workers: o.Workers = 1,
     gpu: o.Gpu = None,
     address: o.Address = None,
@@ -47,6 +49,7 @@ def train(
         name=name,
         promote=promote,
         resume=resume,
+        recall=recall,
         workers=workers,
         gpu=gpu,
         address=address,
@@ -69,6 +72,7 @@ def tune(
     name: o.Name = None,
     promote: o.Promote = False,
     resume: o.Resume = False,
+    recall: o.Recall = RECALL,
     workers: o.Workers = 1,
     gpu: o.Gpu = None,
     address: o.Address = None,
@@ -90,6 +94,7 @@ def tune(
         name=name,
         promote=promote,
         resume=resume,
+        recall=recall,
         workers=workers,
         gpu=gpu,
         address=address,

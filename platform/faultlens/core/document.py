@@ -8,6 +8,8 @@ Language = Literal["en", "zh"]
 
 CAUSAL = "1"
 NOT_CAUSAL = "0"
+# By default, the share of causal sentences that `causal` and `review` should together find.
+RECALL = 0.97
 
 
 @dataclass(frozen=True, slots=True, order=True)

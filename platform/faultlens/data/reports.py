@@ -48,10 +48,10 @@ def read_reports(
 ) -> Iterator[Document | Unreadable]:
     """A path that does not exist raises at once, before any report is read."""
     listings = [(path, find_files(path)) for path in paths]
-    return chain.from_iterable(_path_reports(path, files, options) for path, files in listings)
+    return chain.from_iterable(path_reports(path, files, options) for path, files in listings)
 
 
-def _path_reports(
+def path_reports(
     path: str | Path, files: Iterator[File], options: ReadOptions
 ) -> Iterator[Document | Unreadable]:
     file = None

@@ -1,12 +1,13 @@
 """A stored version, checked and ready to answer."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from faultlens.inference.predictor import NeuralPredictor, Predictor
+from faultlens.inference.predictor import TORCH_TOKENS, NeuralPredictor, Predictor
 from faultlens.models.glossary import Glossary
 from faultlens.models.keywords import Keywords
 from faultlens.store.card import Card, verify
@@ -23,15 +24,12 @@ class Model:
     @classmethod
     def load(cls, version: Version, threads: int | None = None) -> "Model":
         """`threads` limits the process's arithmetic to its share of the machine."""
-        if threads and version.card.settings.neural:
-            import torch
-
-            torch.set_num_threads(threads)
-        if version.folder.local:
-            return cls(version.ref, version.card, _open(version.folder.local, version.card))
         with TemporaryDirectory() as copy:
-            version.folder.copy_to(Folder.at(copy))
-            return cls(version.ref, version.card, _open(Path(copy), version.card))
+            if not version.folder.local:
+                version.folder.copy_to(Folder.at(copy))
+            model = version.folder.local or Path(copy)
+            verify(model, version.card)
+            return cls(version.ref, version.card, open_predictor(model, version.card, threads))
 
     def predict(self, sentences: Sequence[str]) -> list[Any]:
         """For each sentence, its spans (NER) or the probability that it is causal."""
@@ -44,9 +42,15 @@ class Model:
         return self.predictor.name_of(entity) if isinstance(self.predictor, Glossary) else None
 
 
-def _open(model: Path, card: Card) -> Predictor:
+def cores() -> int:
+    """Those that this process may use, within a container's quota too."""
+    import joblib
+
+    return joblib.cpu_count()
+
+
+def open_predictor(model: Path, card: Card, threads: int | None = None) -> Predictor:
     """Each family's libraries take seconds to import, so only the one in use is."""
-    verify(model, card)
     if card.settings.family == "keywords":
         return Keywords()
     if card.settings.family == "glossary":
@@ -55,7 +59,29 @@ def _open(model: Path, card: Card) -> Predictor:
         from faultlens.models.classic import Classic
 
         return Classic.load(model, card.settings)
+    if card.form and not _has_gpu():
+        from faultlens.inference.graph import load_graph
+
+        if graph := load_graph(model, card.settings, card.labels, threads or cores()):
+            return graph
+    return _with_torch(model, card, threads)
+
+
+def _with_torch(model: Path, card: Card, threads: int | None) -> Predictor:
+    import torch
+
     from faultlens.models.network import Network
 
+    if threads:
+        torch.set_num_threads(threads)
     network = Network.load(model, card.settings, card.labels)
-    return NeuralPredictor(network.codec, network.score, network.device.type == "cuda")
+    return NeuralPredictor(network.codec, network.score, TORCH_TOKENS[network.device.type])
+
+
+def _has_gpu() -> bool:
+    """With no driver there is none, and torch need not be imported to ask."""
+    if not shutil.which("nvidia-smi"):
+        return False
+    import torch
+
+    return torch.cuda.is_available()

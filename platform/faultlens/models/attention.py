@@ -24,7 +24,7 @@ class Attention(nn.Module):
         parts = self.project(hidden).unflatten(-1, (3, self.heads, -1))
         query, key, value = parts.permute(2, 0, 3, 1, 4)  # each [batch, heads, words, head size]
         query = query * query.shape[-1] ** -0.5
-        scores = query @ key.mT
+        scores = query @ key.transpose(2, 3)
         if self.k is not None:
             places = torch.arange(hidden.shape[1], device=hidden.device)
             distance = (places - places[:, None]).clamp(-self.k, self.k) + self.k  # [words, words]

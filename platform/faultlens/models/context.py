@@ -46,12 +46,12 @@ class Convolution(nn.Module):
 
     def forward(self, hidden: Tensor, mask: Tensor) -> Tensor:
         """[batch, words, size] -> [batch, words, filters * kernels]"""
-        channels = (hidden * mask[..., None]).mT
+        channels = (hidden * mask[..., None]).transpose(1, 2)
         found = [
             convolve(functional.pad(channels, (0, kernel - 1)))
             for kernel, convolve in zip(self.kernels, self.filters, strict=True)
         ]
-        return torch.cat(found, dim=1).relu().mT
+        return torch.cat(found, dim=1).relu().transpose(1, 2)
 
 
 Context = NoContext | Recurrent | Convolution | Transformer

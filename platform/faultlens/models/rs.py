@@ -5,7 +5,6 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from faultlens.core.settings import Settings
 from faultlens.models.checkpoints import swiglu_width
@@ -26,7 +25,9 @@ class RMSNorm(nn.Module):
         self.eps = old.eps
 
     def forward(self, hidden: Tensor) -> Tensor:
-        return functional.rms_norm(hidden + self.shift, self.shift.shape, self.weight, self.eps)
+        # Written out, since torch cannot trace its own `rms_norm` to ONNX.
+        hidden = hidden + self.shift
+        return hidden * torch.rsqrt(hidden.square().mean(-1, keepdim=True) + self.eps) * self.weight
 
 
 class SwiGLU(nn.Module):

@@ -60,7 +60,10 @@ class Job:
 METHOD = {
     "Event": "One report. Revisions and near copies of a report count once.",
     "Failed": "The text says of the equipment itself that it failed, tripped, leaked or the like.",
-    "Was a cause": "The equipment is named in the cause of something that happened.",
+    "Was a cause": (
+        "The equipment is named in the cause of something that happened, "
+        "and not just to say where, when or which level."
+    ),
     "Only mentioned": "The event names the equipment in neither way. This is not counted.",
     "Not counted": "Causes that are denied or hypothetical, and reasons for filing a report.",
     "Accuracy": "Models and rules make mistakes. Read the sentences before relying on a count.",
@@ -70,4 +73,6 @@ METHOD = {
 def _described(model: Model) -> str:
     card = model.card
     score = f"On its dev data: {card.dev}." if card.dev else "It has no dev score."
-    return f"{model.ref} ({card.settings.preset}). {card.data}. {score}"
+    return (
+        f"{model.ref} ({card.settings.preset}). {card.data}. {score} {card.miss_rate or ''}".strip()
+    )

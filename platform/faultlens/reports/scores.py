@@ -30,6 +30,8 @@ def evaluation_tables(evaluation: Evaluation) -> Iterator[RenderableType]:
     yield table
     errors = ", ".join(f"{n:,} {kind.replace('_', ' ')}" for kind, n in evaluation.errors.items())
     yield Text(f"\nAccuracy: {evaluation.accuracy:.4f} of records have no error. Errors: {errors}.")
+    if flags := evaluation.with_review:
+        yield Text(f"With review: recall {flags.recall:.4f}, flagging {flags.flagged:.1%}.")
     if evaluation.worst:
         yield Text("\nThe worst errors", "bold")
         listing = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))

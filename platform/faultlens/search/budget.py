@@ -18,6 +18,8 @@ _CLOSING_SECONDS = 8.0
 _STARTING_SECONDS = 30.0
 _TEAM_SECONDS = 35.0
 _LOADING_SECONDS = 5.0
+# Exporting a model takes about as long as its reading this many tokens.
+_EXPORT_TOKENS = 12_000
 # Fewer updates than this leave a model that finds nothing.
 _LEAST_STEPS = 40
 
@@ -42,10 +44,14 @@ class Budget:
         """When the last trial must have saved its model."""
         return self.began + self.seconds - self.closing
 
-    def with_promotion(self, settings: Settings, dataset: Dataset) -> "Budget":
-        """Leave time to load two versions and score both, on this process's CPU."""
-        scoring = 2 * _forward(settings, dataset.dev, dataset.language) / flops(2, gpu=False)
-        return replace(self, closing=self.closing + _LOADING_SECONDS + scoring)
+    def with_closing(
+        self, settings: Settings, dataset: Dataset, unseen: Sequence[Document], promote: bool
+    ) -> "Budget":
+        """Leave time to export, calibrate and compare the winner, on this process's CPU."""
+        dev, calibration = (_forward(settings, s, dataset.language) for s in (dataset.dev, unseen))
+        arithmetic = _EXPORT_TOKENS * _per_token(settings) + dev + calibration
+        seconds = (arithmetic + 2 * dev * promote) / flops(2, gpu=False)
+        return replace(self, closing=self.closing + seconds + _LOADING_SECONDS * promote)
 
     def check(self, settings: Settings, dataset: Dataset, speed: float, team: bool) -> None:
         """Refuse a budget in which the first trial could not learn and be scored."""

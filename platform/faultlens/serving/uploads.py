@@ -10,7 +10,7 @@ from fastapi import HTTPException
 from faultlens.core.document import Document
 from faultlens.data.files import File
 from faultlens.data.options import ReadOptions
-from faultlens.data.reports import Unreadable, _path_reports
+from faultlens.data.reports import Unreadable, path_reports
 from faultlens.serving.messages import MAX_CHARACTERS, MAX_REPORTS
 
 MAX_UNPACKED_BYTES = 64 << 20
@@ -23,7 +23,7 @@ def read_upload(
     _within(_unpacked_size(content), MAX_UNPACKED_BYTES, "bytes unpacked")
     file = File(name, PurePosixPath(name), len(content), lambda: BytesIO(content))
     documents, unread, characters = [], [], 0
-    for number, found in enumerate(_path_reports(name, iter([file]), options), 1):
+    for number, found in enumerate(path_reports(name, iter([file]), options), 1):
         if isinstance(found, Unreadable):
             unread.append(found)
         else:

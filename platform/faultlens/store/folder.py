@@ -1,6 +1,5 @@
 """A folder on a disk or an object store. Nothing here renames, appends or locks."""
 
-import os
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import IO
 from pyarrow import fs
 
 from faultlens.core.errors import FaultlensError
+from faultlens.data.answers import home_address
 from faultlens.data.uris import open_uri
 
 
@@ -85,7 +85,7 @@ class Folder:
 
 def home() -> Folder:
     """Where runs and models are kept."""
-    return Folder.at(os.environ.get("FAULTLENS_HOME") or "~/.faultlens")
+    return Folder.at(home_address())
 
 
 def writable_home() -> Folder:

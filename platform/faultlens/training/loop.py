@@ -16,7 +16,7 @@ from faultlens.core.scores import Counts
 from faultlens.core.settings import Settings
 from faultlens.encoding.codecs import Example
 from faultlens.encoding.windows import by_token_budget
-from faultlens.inference.predictor import NeuralPredictor
+from faultlens.inference.predictor import TORCH_TOKENS, NeuralPredictor
 from faultlens.store.folder import Folder
 from faultlens.training.batches import epoch_batches, tokens
 from faultlens.training.checkpoints import read_checkpoint, write_checkpoint
@@ -134,12 +134,13 @@ class Loop:
         self.step += 1
 
     def _score(self, documents: Sequence[Document]) -> Counts:
-        """Through the predictor that will serve, and in its precision."""
+        """In training's own precision, so that it shares the cache of frozen layers."""
         network = self.network.ready()
-        lower = partial(self._cache.lower, network, torch.float32)
-        on_gpu = self._team.device.type == "cuda"
-        predictor = NeuralPredictor(network.codec, partial(network.score, lower=lower), on_gpu)
-        return score(predictor, self._dataset.task, documents)
+        lower = partial(self._cache.lower, network, self._team.precision)
+        budget = TORCH_TOKENS[self._team.device.type]
+        predictor = NeuralPredictor(network.codec, partial(network.score, lower=lower), budget)
+        with self._team.autocast():
+            return score(predictor, self._dataset.task, documents)
 
     def _own_dev(self) -> Sequence[Document]:
         return self._dataset.dev[self._team.rank :: self._team.size]
