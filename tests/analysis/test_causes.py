@@ -52,10 +52,40 @@ def test_cause_and_effect_are_told_apart_in_either_order(text, cause, effect):
         "泄漏未造成停机。",
         "There were no faulty parts that contributed to the trip.",
         "跳闸不是雷击引起的。",
+        "The storm didn't cause the trip.",
+        "The storm cannot cause a trip.",
+        "The storm wasn't the cause of the trip.",
+        "The cause of the trip wasn’t the storm.",
+        "The storm was ruled out as the cause of the trip.",
+        "The pipe burst without causing a flood.",
+        "No test caused the leak.",
+        "None of the leaks were attributed to wear.",
+        "No limits were exceeded as a result of the surge.",
+        "Staff don't believe that the leak was due to wear.",
+        "There is no evidence that the leak was caused by wear.",
+        "The leak is unlikely to be due to wear.",
+        "The storm caused no trips.",
+        "跳闸并非雷击所致。",
+        "雷击没有导致跳闸。",
     ],
 )
 def test_a_denied_link_is_negated(text):
     assert [record.status for record in records(text)] == ["negated"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "effect"),
+    [
+        ("The leak wasn't caused by the test.", "the test", "The leak"),
+        ("No leak was caused by the test.", "the test", "No leak"),
+        ("The test was not the cause of the leak.", "The test", "the leak"),
+        ("跳闸不是由于雷击。", "雷击", "跳闸"),
+        ("跳闸并非由于雷击。", "雷击", "跳闸"),
+        ("跳闸并非因为雷击引起的。", "雷击", "跳闸"),
+    ],
+)
+def test_a_denied_link_keeps_its_parts(text, cause, effect):
+    assert found(text) == [("negated", cause, effect)]
 
 
 @pytest.mark.parametrize(
@@ -93,6 +123,10 @@ def test_an_unknown_cause_is_left_empty(text, effect):
         "因为没有图纸，所以先问厂家。",
         "排查原因是一项细致的工作。",
         "故障原因可能如下：",
+        "Report any event where a single cause or condition caused a trip.",
+        "This is reportable as a time when power was lost due to ice.",
+        "引起跳闸的是哪一路还不清楚。",
+        "故障原因该泵为离心式，叶轮旋转，液体被甩出，入口缺液时再吸入。",
     ],
 )
 def test_a_cue_that_names_no_cause_gives_no_record(text):
@@ -141,6 +175,34 @@ PLACED = {
         None,
     ),
     "a missing supply": ("The fault resulted in no power.", "The fault", "no power"),
+    "not only": ("Ice not only caused a trip.", "Ice", "a trip"),
+    "a number, not a denial": ("No. 2 fan caused a trip.", "No. 2 fan", "a trip"),
+    "a new clause after and": (
+        "The fan stalled and due to heat, the relay opened.",
+        "heat",
+        "the relay opened",
+    ),
+    "a remark in brackets": (
+        "It failed due to ice (the depth is not known).",
+        "ice",
+        "It failed",
+    ),
+    "a finding after the subject": (
+        "A review due to ice found that all was well.",
+        "ice",
+        "A review",
+    ),
+    "long items in a list": (
+        "Ice caused a trip, the loss of both of the fans in the east pump house, and an alarm.",
+        "Ice",
+        "a trip, the loss of both of the fans in the east pump house, and an alarm",
+    ),
+    "a finding in an account": (
+        "停机后拆检，随即发现滤网堵塞，导致流量下降。",
+        "滤网堵塞",
+        "流量下降",
+    ),
+    "a setting first": ("夏季运行时，滤网堵塞，导致流量下降。", "滤网堵塞", "流量下降"),
     "two faults": ("螺栓松动，垫片老化，导致法兰漏水。", "螺栓松动，垫片老化", "法兰漏水"),
     "either of two": ("风量偏小，或水温偏高引起停机。", "风量偏小，或水温偏高", "停机"),
     "a time in the effect": ("叶轮结垢造成启动时，电流偏大。", "叶轮结垢", "启动时，电流偏大"),
@@ -165,7 +227,20 @@ def test_a_part_holds_all_that_belongs_to_it_and_no_more(kind):
     ("text", "cause", "effect"),
     [
         ("The crew discovered a gap that could cause a leak.", None, "a leak"),
-        ("Report any event where a single cause or condition caused a trip.", None, "a trip"),
+        ("During the night shift a fan stalled, causing a trip.", None, "a trip"),
+        (
+            "Staff reported a gap in the seal, which caused a trip.",
+            None,
+            "a trip",
+        ),
+        ("The fan was stopped when staff saw smoke due to oil.", "oil", None),
+        (
+            "The crew reset the breaker on the east board to clear an alarm caused by ice.",
+            "ice",
+            None,
+        ),
+        ("风机运行多年，转速偏低，风量下降，导致绕组过热。", None, "绕组过热"),
+        ("故障现象风机异响，转速波动，电流偏大，随后停机故障原因叶轮松动", "叶轮松动", None),
         ("The guide omits the step and could lead to a trip.", None, "a trip"),
         ("应定期加油，否则会造成轴承磨损。", None, "轴承磨损"),
         ("久而久之会造成轴承磨损。", None, "轴承磨损"),
@@ -182,6 +257,10 @@ def test_a_second_effect_keeps_the_first_cause():
         ("stated", "积灰", "发热"),
         ("stated", "积灰", "短路"),
     ]
+
+
+def test_a_reason_does_not_swallow_the_chain_that_follows_it():
+    assert found("由于滤网堵塞，使流量下降，导致停泵。")[0] == ("stated", "滤网堵塞", "流量下降")
 
 
 def test_a_chain_gives_a_record_for_each_link():

@@ -17,6 +17,7 @@ from faultlens.analysis.causes.chinese_clauses import (
     cause_before,
     clause_after,
     clause_before,
+    ends_an_account,
     is_no_cause,
     trimmed,
 )
@@ -30,14 +31,16 @@ _CUES = re.compile(
 )
 _SECTION_END = re.compile(rf"。|[，,](?:更换|所以|因此|于是)|{HEADING}")
 _SYMPTOM = re.compile(r"故障(?:现象|描述)[:：]?(?P<symptom>.+)")
+# Four clauses on end are an account, in which the cause or the symptom is only a part.
+_RAMBLES = re.compile(r"(?:[，,][^，,;；]+){3}")
 _CLOSES = re.compile(rf"^(?:的|所[至致])?(?:[，,]|{STOP}|$)")
 _MODIFIES = re.compile(r"^的")
 _IS = re.compile(rf"^(?:{HEDGE})*+(?:是|为|在于)")
-_ENDS_IN_IS = re.compile(rf"是(?:{HEDGE})*$")
+_ENDS_IN_IS = re.compile(rf"(?:是|并非)(?:{HEDGE})*$")
 _UNKNOWN = re.compile(
     r"^(?:目前|暂时?|仍然?|尚|还)*+(?:不明|不详|未知|待查|不清|并?未被?[查明确找]|正?在调查)"
 )
-_DENIED = re.compile(r"(?:不会|未|没有|不是|并非)$")
+_DENIED = re.compile(r"(?:不会|不致|不可能|未曾?|没有?|不是|[并绝而]非)$")
 _ASKED = re.compile(
     r"(?:是否|是不是|会不会|还是|不一定|不存在|(?<![断障])排除|没有?发现|禁止|以免|避免|"
     r"防止|以防|以减少)[^，,；;。]*$"
@@ -45,8 +48,11 @@ _ASKED = re.compile(
 _MODAL = re.compile(r"(?:会|可能?|可以|易|将)$")
 _THEREFORE = re.compile(r"[，,]?(?:所以|因此|故(?!障)|从而|而(?!且)|使(?!用))|[，,]")
 _DIGRESSION = re.compile(rf"{_SECTION_END.pattern}|说明|所以|确定|判断|怀疑|会不会|[，,]而.{{4}}")
+# Between `由于` and `导致` there is already a first effect, or a whole account.
+_CHAIN = re.compile(r"(?<![迫促即])使(?!用)|[^，,从进因]而.{4}|[^于]是.{8}|[，,].+[，,].+[，,]")
 _NO_SUBJECT = re.compile(r"^对")
-_NO_EFFECT = re.compile(r"注意|重视|考虑")
+# In `引起B的是A`, the cue is inside a subject.
+_NO_EFFECT = re.compile(r"注意|重视|考虑|(?<![总老])是|的[应要需]")
 _SAME_SUBJECT = re.compile(r"[也还并]|同时|甚至")
 _BY = re.compile("是|系?(?<![自理])由|[多均即]为")
 _OF = re.compile(r"(?<!可能)(?<!常见)的$")
@@ -68,7 +74,7 @@ def links(sentence: Stretch) -> Iterator[Link]:
             continue  # `造成B的原因是A` is the noun's link.
         elif site.kind == "leads":
             link = _led_to(site, link)
-        elif following and following.kind == "leads" and not site.right.has(_DIGRESSION):
+        elif following and following.kind == "leads" and _leads_to_next(site):
             link = _paired(site, pending.pop())
         else:
             link = _explained(site)
@@ -82,6 +88,10 @@ def _runs_on(site: Site) -> bool:
     return not site.right.has(CLAUSE_EDGE)
 
 
+def _leads_to_next(site: Site) -> bool:
+    return not site.right.has(_DIGRESSION) and not site.right.has(_CHAIN)
+
+
 def _runs_into(site: Site) -> bool:
     return not site.left.has(TAIL)
 
@@ -93,7 +103,8 @@ def _closes(site: Site) -> bool:
 
 def _led_to(site: Site, previous: Link | None) -> Link | None:
     """`A导致B`."""
-    cause, effect = cause_before(site.left, previous), clause_after(site.right)
+    clause, effect = cause_before(site.left, previous), clause_after(site.right)
+    cause = trimmed(clause)
     chained = previous is not None and cause.start == previous.effect.start
     if _closes(site):
         return None if chained or site.right.text.startswith(("：", ":")) else _closed(site, cause)
@@ -102,7 +113,7 @@ def _led_to(site: Site, previous: Link | None) -> Link | None:
     helpers = site.left[len(site.left.until(HELPERS).text) :]
     if previous and chained and helpers.has(_SAME_SUBJECT):
         cause = previous.cause  # `A会造成B，也会造成C`
-    elif "否则" in helpers.text or is_no_cause(cause):
+    elif "否则" in helpers.text or is_no_cause(cause) or ends_an_account(clause, site.left):
         cause = NOTHING
     return Link(site.cue, cause, effect, hypothetical=site.left.has(_MODAL))
 
@@ -159,8 +170,8 @@ def _named(site: Site, following: Site | None) -> Link | None:
         cause = trimmed(content.after(_IS))
         return Link(site.cue, cause, effect) if cause else None
     headed = site.cue.text != "原因" or content.text.startswith((":", "："))
-    if not headed or not content.has(FAULT) or content.has(STORY):
+    if not headed or not content.has(FAULT) or content.has(STORY) or content.has(_RAMBLES):
         return None
-    if symptom := _SYMPTOM.search(site.left.text):
+    if (symptom := _SYMPTOM.search(site.left.text)) and not _RAMBLES.search(symptom[0]):
         effect = trimmed(site.left.group(symptom, "symptom"))
     return Link(site.cue, trimmed(content), effect)

@@ -10,7 +10,10 @@ def pattern(source: str) -> Pattern:
     return re.compile(source, re.IGNORECASE)
 
 
-AUXILIARY = "is|are|was|were|has|have|had|will|would|could|should|can|may|might|did|does|do"
+AUXILIARY = (
+    "(?:is|are|was|were|has|have|had|would|could|should|might|did|does|do)(?:n['’]t)?|"
+    "can(?:not|['’]t)?|will|won['’]t|may"
+)
 ADVERB = r"also|then|not|never|later|still|yet|in turn|in part|most|thus|(?!\w*(?:pp|mb|ma)ly)\w+ly"
 FINDING = (
     "determined|found|believed|believes?|suspected|thought|concluded|identified|discovered|"
@@ -49,8 +52,9 @@ _TIME = pattern(
     r"^(?:\W*(?:on [a-z]+ \d\d?, \d{4}|(?:at|on) (?:approximately )?\d[\d/:]++)"
     r"(?: hours| hrs)?(?: \w+ (?:daylight|standard) time)?(?: [(\[]?[ECMP][DS]?T\b[)\]]?)?)++"
 )
+_STATEMENT_END = pattern(rf"{_BREAK}|\((?=the [^()]* (?:is|was|are|were) )")
 _CLAUSE_END = pattern(
-    rf"{_BREAK}|,(?! ?\d)|\b(?:which|but|however|{_SUBORDINATE}|in accordance with)\b|"
+    rf",(?! ?\d)|\b(?:which|but|however|{_SUBORDINATE}|in accordance with|such that)\b|"
     rf"\b(?:since|as) (?={_NEW_SUBJECT} (?:\S+ ){{0,6}}(?:{AUXILIARY})\b)|"
     rf"\band (?:{AUXILIARY}|{ADVERB}(?= \w+ed\b)|"
     rf"(?:\w+ed|expects|plans) (?:the|an?|to|in)|notified|declared|entered|"
@@ -64,17 +68,17 @@ _ASIDE = pattern(
 # A verb that no `that` or `which` has brought in.
 _OWN_VERB = pattern(
     r"^(?:(?!\b(?:that|which|who|where|what|how|as|since)\b)[^(]|\([^()]*\))+? (?="
-    rf"(?:{AUXILIARY})\b)"
+    rf"(?:{AUXILIARY}|(?:{FINDING}) that)\b)"
 )
 _NEXT_ITEM = r", (?!(?:and|or|but|which|with|as|\w+ing) )"
 _LIST = pattern(
-    rf"^[^,;]*+(?:{_NEXT_ITEM}[^,;]{{1,40}}+)+?, (?:and|or) |"
+    rf"^[^,;]*+(?:{_NEXT_ITEM}(?:(?!\b(?:{AUXILIARY})\b)[^,;]){{1,80}}+)+?, (?:and|or) |"
     rf"^(?:(?:the|an?) \w+|[^,;]*\ban? \w+-\w+){_NEXT_ITEM}(?!{_NEW_SUBJECT} )"
 )
 _HEAD = pattern(r"^(?:[\s,.:;*)\]-]|[\"“](?![\w-]{1,4}[\"”])|(?:that|and|when|the fact)\b)++")
 _TAIL = pattern(
     rf"(?:[\s,.:;(\[*-]|(?<=[.\s])[\"”]|\b(?:{AUXILIARY}|{ADVERB}|(?:{FINDING})(?= to\b| that\b)|"
-    rf"be|been|being|to|which|that|and|or|as|from|thereby|(?<=which )the|"
+    rf"be|been|being|to|which|that|and|or|as|from|thereby|without|(?<=which )the|"
     rf"(?<=and )this)\b){{1,24}}+$"
 )
 _FACT = pattern(r"^\W*(?:the fact|that)\b")
@@ -95,7 +99,7 @@ def without_opening(clause: Stretch) -> Stretch:
 
 def clause_after(right: Stretch) -> Stretch:
     """The clause that starts at a cue. The commas of a list do not end it."""
-    right = right.after(_HEAD)
+    right = right.after(_HEAD).until(_STATEMENT_END)
     if unopened := _UNOPENED.match(right.text):
         right = right[: unopened.end() - 1]
     listed = match.end() if (match := _LIST.match(right.text) or _ASIDE.match(right.text)) else 0

@@ -13,9 +13,10 @@ from faultlens.analysis.causes.clauses import (
     tail,
     without_opening,
 )
+from faultlens.analysis.causes.doubts import without_guesses
 from faultlens.analysis.causes.links import NOTHING, Link, Site, Stretch, sites
 from faultlens.analysis.causes.naming import awaits_cause, named
-from faultlens.analysis.causes.stance import MODAL, qualified
+from faultlens.analysis.causes.stance import qualified
 
 _BECAUSE = (
     "due to|owing to|because(?: of)?|(?:as )?(?:a|the) (?:direct )?(?:result|consequence) of|"
@@ -47,16 +48,10 @@ _BEFORE_NOUN = pattern(
     r"(?:un)?satisfactory|lab|laboratory|inspection|analysis) $"
 )
 _IT_WAS_FOUND = pattern(rf"^\W*it (?:\w+ ){{1,3}}(?:{FINDING}) that\b")
-_CLAUSE_OPENS = pattern(r"(?:, (?:and|but)|\bthat,?) $")
+_CLAUSE_OPENS = pattern(r"\b(?:and|but|that,?) $")
 _AND = pattern(r"^\W*and (?!this)")
 _WORD = pattern(r"\w")
-_THAT = pattern(r"^\W*that ")
 _RELATIVE = pattern(r"^ *(?:that|which) ")
-# In words. After a longer clause, there is no telling what `that caused` refers to.
-_LONGEST_ANTECEDENT = 9
-_NO_ANTECEDENT = pattern(rf"\b(?:{FINDING}|report\w*|requires?)\b")
-# A rule for reporting, quoted: `any event or condition that resulted in`.
-_CRITERION = pattern(r"\bany (?:event|condition|operation)\b|^(?:an? )?(?:event|condition)$")
 
 
 def links(sentence: Stretch) -> Iterator[Link]:
@@ -74,8 +69,8 @@ def links(sentence: Stretch) -> Iterator[Link]:
             link = _explained(site)
         else:
             link = _led_to(site, link)
-        if link:
-            yield qualified(link, site)
+        if link and (sure := without_guesses(qualified(link, site), site)):
+            yield sure
 
 
 def _narrowed(site: Site, previous: Link | None) -> Site:
@@ -89,7 +84,10 @@ def _explained(site: Site) -> Link | None:
     effect = clause_before(site.left.after(_CLAUSE_OPENS))
     if not effect and not tail(site.left).has(_FINITE):
         return _fronted(site)
-    in_subject = not site.left.has(_FINITE) and site.cue.text.lower() != "because"
+    in_subject = (
+        not (effect.has(_FINITE) or tail(site.left).has(_FINITE))
+        and site.cue.text.lower() != "because"
+    )
     cause = phrase_after(site.right) if in_subject else clause_after(site.right)
     return None if site.kind == "since" else Link(site.cue, cause, effect)
 
@@ -121,17 +119,4 @@ def _led_to(site: Site, previous: Link | None) -> Link | None:
     effect = phrase_after(site.right) if in_subject else clause_after(site.right)
     if previous and cause == previous.effect and helpers.has(_AND):
         cause = previous.cause  # `A caused B and led to C`
-    elif _is_unclear(cause, helpers):
-        cause = NOTHING
     return Link(site.cue, cause, effect)
-
-
-def _is_unclear(clause: Stretch, helpers: Stretch) -> bool:
-    """Whether the cause is only some part of the clause before `that caused` or `and caused`."""
-    long = clause.text.count(" ") >= _LONGEST_ANTECEDENT
-    return (
-        clause.has(_CRITERION)
-        or (helpers.has(_THAT) and long)
-        or (helpers.has(_RELATIVE) and clause.has(_NO_ANTECEDENT))
-        or (helpers.has(_AND) and (clause.has(MODAL) or helpers.has(MODAL)))
-    )

@@ -17,7 +17,8 @@ _COPULA = pattern(
 )
 _OF = pattern(r"^ (?:of|for)\b")
 ENDS_IN_COPULA = pattern(
-    r"\b(?:is|was|were|are|be|been|(?<!well )as) (?:the|an?) (?:most )?(?:\w+ )?$"
+    r"\b(?:(?:is|was|were|are)(?: not|n['’]t)?|be|been|(?:ruled out |(?<!well ))as) "
+    r"(?:the|an?) (?:most )?(?:\w+ )?$"
 )
 _UNKNOWN = pattern(
     r"^\W*(?:at this time |yet |currently )?(?:un(?:known|determined|clear|identified)|"
@@ -32,8 +33,8 @@ _SEEKING = pattern(
 )
 _ANSWERED = pattern(rf"\b(?:{FINDING}) (?:that|the|an?)\b")
 _PAST = pattern(r"\b(?:was|were) (?!unable)")
-NOT = pattern(r"\b(?:not|never)\b|\bcannot\b")
-_EQUALS = pattern(rf"\b(?:is|was|are|were|be|been|as|that)(?: (?:{ADVERB}))*$")
+NOT = pattern(r"\b(?:not(?! only)|never|cannot|without|unlikely|ruled out)\b|n['’]t\b")
+_EQUALS = pattern(rf"\b(?:is|was|are|were|be|been|as|that)(?:n['’]t)?(?: (?:{ADVERB}))*$")
 _PARTICIPLE = pattern(
     r"^ (?:further )?(?:\w+ed|known|understood)(?: (?:and|by|in|on|to|at|during|with)\b|\W*$)"
 )
