@@ -44,8 +44,17 @@ def test_the_target_is_met_on_average_and_the_interval_covers_the_truth(causes):
     truths = np.array([1 - band.threshold for band in bands])
     low, high = bands[0].interval
 
-    assert 0.97 <= truths.mean() == pytest.approx(bands[0].recall, abs=0.004)
+    assert 0.97 <= bands[0].recall == pytest.approx(truths.mean(), abs=0.004)
     assert np.mean((low <= truths) & (truths <= high)) == pytest.approx(0.95, abs=0.04)
+
+
+def test_misses_that_share_a_report_widen_the_interval():
+    apart = records(np.linspace(0.001, 0.999, 300))
+    together = [replace(record, group=f"r{n // 8}x") for n, record in enumerate(apart)]
+    narrow, wide = (calibrate(READS_THE_NUMBER, each, 0.97) for each in (apart, together))
+
+    assert narrow.threshold == wide.threshold
+    assert wide.interval[0] < narrow.interval[0] < narrow.interval[1] < wide.interval[1]
 
 
 def test_a_model_that_already_meets_the_target_gets_an_empty_band():

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from faultlens.core.errors import FaultlensError

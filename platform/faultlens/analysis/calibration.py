@@ -1,10 +1,11 @@
 """The review band: how low a probability must still be read, for a stated share of causes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import betainc, betaincinv
+from scipy.special import betaincinv
 
 from faultlens.analysis.scoring import CAUSAL_FROM, answer
 from faultlens.core.document import CAUSAL, Dataset, Document
@@ -14,8 +15,6 @@ from faultlens.inference.predictor import Predictor
 from faultlens.store.card import Band
 
 _SHARE = 1 / 8
-# Aimed at the average alone, nearly half of all models would fall short of their target.
-_CONFIDENCE = 0.8
 
 
 def set_aside(dataset: Dataset, recall: float) -> tuple[Dataset, list[Document]]:
@@ -39,16 +38,22 @@ def calibrate(predictor: Predictor, unseen: Sequence[Document], target: float) -
     as Beta(n + 1 - k, k), whatever the model.
     """
     chances = np.array(answer(predictor, "causal", unseen))
-    causes = np.sort(chances[[document.label == CAUSAL for document in unseen]])
-    n, ranks = len(causes), np.arange(1, len(causes) + 1)
-    assured = betainc(n + 1 - ranks, ranks, target) <= 1 - _CONFIDENCE
-    threshold = min(causes[max(assured.sum(), 1) - 1], CAUSAL_FROM)
-    k = int((causes < threshold).sum()) + 1
+    causes = sorted(
+        (chance, group_key(document))
+        for chance, document in zip(chances, unseen, strict=True)
+        if document.label == CAUSAL
+    )
+    n = len(causes)
+    threshold = min(causes[max(int((1 - target) * (n + 1)), 1) - 1][0], CAUSAL_FROM)
+    missed = Counter(group for chance, group in causes if chance < threshold)
+    k = missed.total() + 1
+    # Misses come several to a report, which leaves fewer independent records than there seem.
+    together = (sum(count**2 for count in missed.values()) + 1) / k
     return Band(
         target=target,
         threshold=threshold,
         recall=(n + 1 - k) / (n + 1),
-        interval=betaincinv(n + 1 - k, k, (0.025, 0.975)).tolist(),
+        interval=betaincinv((n + 1 - k) / together, k / together, (0.025, 0.975)).tolist(),
         flagged=(chances >= threshold).mean(),
         records=len(unseen),
         causal_records=n,

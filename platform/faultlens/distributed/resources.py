@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from faultlens.core.errors import FaultlensError
+from faultlens.inference import machine
 
 # Beyond a few cores a trial gains less than a second trial beside it would.
 _SHARED_CPUS = 4
@@ -38,11 +39,7 @@ class Plan:
 
 
 def this_machine() -> list[Nodes]:
-    """The cores that this process may use, within a container's quota too."""
-    import joblib
-    import torch
-
-    return [Nodes(joblib.cpu_count(), torch.cuda.device_count())]
+    return [Nodes(machine.cores(), machine.gpus())]
 
 
 def plan(cluster: Sequence[Nodes], trials: int, workers: int, gpu: bool | None) -> Plan:

@@ -1,12 +1,12 @@
 """A stored version, checked and ready to answer."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from faultlens.inference.machine import cores, gpus
 from faultlens.inference.predictor import TORCH_TOKENS, NeuralPredictor, Predictor
 from faultlens.models.glossary import Glossary
 from faultlens.models.keywords import Keywords
@@ -42,13 +42,6 @@ class Model:
         return self.predictor.name_of(entity) if isinstance(self.predictor, Glossary) else None
 
 
-def cores() -> int:
-    """Those that this process may use, within a container's quota too."""
-    import joblib
-
-    return joblib.cpu_count()
-
-
 def open_predictor(model: Path, card: Card, threads: int | None = None) -> Predictor:
     """Each family's libraries take seconds to import, so only the one in use is."""
     if card.settings.family == "keywords":
@@ -59,7 +52,7 @@ def open_predictor(model: Path, card: Card, threads: int | None = None) -> Predi
         from faultlens.models.classic import Classic
 
         return Classic.load(model, card.settings)
-    if card.form and not _has_gpu():
+    if card.form and not gpus():
         from faultlens.inference.graph import load_graph
 
         if graph := load_graph(model, card.settings, card.labels, threads or cores()):
@@ -76,12 +69,3 @@ def _with_torch(model: Path, card: Card, threads: int | None) -> Predictor:
         torch.set_num_threads(threads)
     network = Network.load(model, card.settings, card.labels)
     return NeuralPredictor(network.codec, network.score, TORCH_TOKENS[network.device.type])
-
-
-def _has_gpu() -> bool:
-    """With no driver there is none, and torch need not be imported to ask."""
-    if not shutil.which("nvidia-smi"):
-        return False
-    import torch
-
-    return torch.cuda.is_available()

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from faultlens.core.scores import Counts
 from faultlens.inference.graph import INPUTS, Graph, arrays, probe
-from faultlens.inference.model import cores
+from faultlens.inference.machine import cores
 from faultlens.inference.predictor import Predictor
 from faultlens.models.network import Inputs, Network
 from faultlens.store.card import GRAPH, PROBE, Card, Form, Scores
