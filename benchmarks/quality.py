@@ -40,7 +40,7 @@ ROWS = {
         1,
         [f"tune bert-family --data lercause --encoder {MINILM} --budget 6m"],
     ),
-    "mwo2kg": ("mwo2kg:test", 3, [ner("mwo2kg", encoder=ROBERTA)]),
+    "mwo2kg": ("mwo2kg:test", 3, [ner("mwo2kg", encoder=ROBERTA, frozen_layers=0, batch_size=64, encoder_lr=1e-4)]),
     "maintie": (
         FIVE_TYPES.replace("maintie", "maintie:test"),
         1,

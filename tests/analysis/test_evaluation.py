@@ -20,6 +20,7 @@ def assessed(records, seen=()):
     card = SimpleNamespace(
         task="ner",
         language="en",
+        review=None,
         labels=("Cause", "Component", "Failure"),
         data=SimpleNamespace(notice=None),
     )

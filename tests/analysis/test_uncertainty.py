@@ -11,7 +11,7 @@ HIT, MISS = Counts(correct=1), Counts(missed=1)
 
 
 def marks(groups):
-    return Marks({str(number): counts for number, counts in enumerate(groups)}, {}, [], 0.0)
+    return Marks({str(number): counts for number, counts in enumerate(groups)}, {}, [], 0.0, [])
 
 
 def scoring(*percents):

@@ -18,7 +18,7 @@ def tagger(**values) -> Settings:
         ({"epochs": 0}, "epochs cannot be 0"),
         ({"head_lr": float("nan")}, "head_lr cannot be nan"),
         ({"scheme": "BILOU"}, "scheme cannot be 'BILOU'"),
-        ({"head": "mean"}, "head cannot be 'mean' for the ner task. Choose from: crf, softmax."),
+        ({"head": "mean"}, "head cannot be 'mean' for the ner task. Choose from: crf, softmax"),
         (
             {"family": "scratch", "context": "transformer", "embedding_size": 100},
             "context_heads cannot be 8: it must divide embedding_size, 100.",

@@ -40,6 +40,7 @@ _LER_PAPER = {**_ONE_RATE, "epochs": 4, "batch_size": 16, "max_tokens": 150, "he
 
 _BILSTM_CRF = {"context": "bilstm", "head": "crf"}
 _XLNET_R = {"context": "transformer", "head": "crf", "scheme": "BMES", "rdrop_alpha": 1.0}
+_SENTENCES = {"batch_size": 16, "head_lr": 1e-3}
 _CNN = {"family": "scratch", "context": "cnn", "context_size": 512, "head": "max", "dropout": 0.5}
 _LINEAR = {"regularization": 10.0, "ngrams": 2}
 _LINEAR_PAPER = {"regularization": 1.0, "ngrams": 1}
@@ -64,9 +65,9 @@ PRESETS = {
     "bert-span": Preset("ner", {"head": "span"}, {}, BERT),
     "bilstm-crf": Preset("ner", {**_BILSTM_CRF, "family": "scratch", "dropout": 0.3}, _RS_SCHEDULE),
     "xlnet-r": Preset("ner", _XLNET_R, _XLNET_PAPER, XLNET),
-    "bert": Preset("causal", {}, _LER_PAPER, BERT),
-    "biobert": Preset("causal", {}, _LER_PAPER, BIOBERT),
-    "scibert": Preset("causal", {}, _LER_PAPER, SCIBERT),
+    "bert": Preset("causal", _SENTENCES, _LER_PAPER, BERT),
+    "biobert": Preset("causal", _SENTENCES, _LER_PAPER, BIOBERT),
+    "scibert": Preset("causal", _SENTENCES, _LER_PAPER, SCIBERT),
     "cnn": Preset("causal", _CNN, {"max_tokens": 150}),
     "logreg": Preset("causal", {"family": "logreg", **_LINEAR}, _LINEAR_PAPER),
     "svm": Preset("causal", {"family": "svm", **_LINEAR}, _LINEAR_PAPER),
@@ -114,11 +115,11 @@ def settle(choices: Values, dataset: Dataset) -> Settings:
 
 
 def _recommended(checkpoint: Checkpoint, dataset: Dataset, settings: Settings) -> Values:
-    small = checkpoint.width <= 512
+    small, tags = checkpoint.width <= 512, settings.task == "ner"
     return {
-        "encoder_lr": 2e-4 if small else 8e-5,
+        "encoder_lr": 8e-5 if not small else 2e-4 if tags else 6e-5,
         "frozen_layers": 0 if small else checkpoint.depth // 2,
-        "epochs": _epochs(dataset, settings, steps=500, least=3),
+        "epochs": _epochs(dataset, settings, steps=500, least=3 if tags else 2),
         **_spans(dataset, settings),
     }
 

@@ -1,5 +1,6 @@
 """An untrained network and its examples. What trials have in common is made once."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -68,8 +69,20 @@ def _tokenize(settings: Settings, dataset: Dataset) -> tuple[Vocabulary, list[Ex
     else:
         vocabulary = Vocabulary.learn(document.text for document in dataset.train)
     codec = make_codec(vocabulary, settings, dataset.labels)
-    records = map(_sometimes_closed, dataset.train) if dataset.task == "ner" else dataset.train
+    closing = dataset.task == "ner" and not _entities_take_stops(dataset.train)
+    records = map(_sometimes_closed, dataset.train) if closing else dataset.train
     return vocabulary, [example for record in records for example in codec.examples(record)]
+
+
+def _entities_take_stops(records: Sequence[Document]) -> bool:
+    """Whether labels mostly hold the full stop that ends their record, as in `replace hose.`"""
+    after = Counter(
+        len(record.text) - span.end
+        for record in records
+        if record.text.endswith((".", "。"))
+        for span in record.entities or ()
+    )
+    return after[0] > after[1]
 
 
 def _sometimes_closed(record: Document) -> Document:
