@@ -28,7 +28,14 @@ ROWS = {
         1,
         [f"tune causal --data lercause --encoder {MINILM} --budget 20m"],
     ),
-    "mwo2kg-minilm": ("mwo2kg:test", 1, [f"tune ner --data mwo2kg --encoder {MINILM} --budget 5m"]),
+    "mwo2kg-minilm": (
+        "mwo2kg:test",
+        1,
+        [
+            f"tune ner --data mwo2kg --encoder {MINILM} --budget 5m",
+            ner("mwo2kg", encoder=MINILM, epochs=8, rdrop_alpha=1, encoder_lr=3e-4),
+        ],
+    ),
     "rs-electra": (
         "mwo2kg:test",
         1,
@@ -40,7 +47,11 @@ ROWS = {
         1,
         [f"tune bert-family --data lercause --encoder {MINILM} --budget 6m"],
     ),
-    "mwo2kg": ("mwo2kg:test", 3, [ner("mwo2kg", encoder=ROBERTA, frozen_layers=0, batch_size=64, encoder_lr=1e-4)]),
+    "mwo2kg": (
+        "mwo2kg:test",
+        3,
+        [ner("mwo2kg", encoder=ROBERTA, frozen_layers=0, batch_size=64, encoder_lr=1e-4)],
+    ),
     "maintie": (
         FIVE_TYPES.replace("maintie", "maintie:test"),
         1,

@@ -17,17 +17,24 @@ REPORT = (
     "The pump failed because corrosion had weakened the shaft seal. "
     "Mechanics replaced the seal to restore flow."
 )
-_BUDGETS = {"ner": "150s", "causal": "110s"}
+# Trials are kept short, so that several fit in each budget.
+_SWEEPS = {"ner": ("150s", 6), "causal": ("110s", 3)}
 
 
 def demo() -> Analysis:
     """Registers `demo-ner` and `demo-causal`, and returns their analysis of `REPORT`."""
     locate(ENCODER)
     with cluster.connected("local"):
-        for step, (task, budget) in enumerate(_BUDGETS.items(), 1):
+        for step, (task, (budget, epochs)) in enumerate(_SWEEPS.items(), 1):
             say(f"\n[{step}/3] Searching for the best {task} model, for at most {budget}.")
             outcome = tune(
-                task, "sample", trials=4, budget=budget, encoder=ENCODER, name=f"demo-{task}"
+                task,
+                "sample",
+                trials=4,
+                budget=budget,
+                encoder=ENCODER,
+                name=f"demo-{task}",
+                settings={"epochs": epochs},
             )
             promote(outcome.best.ref)
         say("\n[3/3] Serving the winners.")

@@ -52,7 +52,8 @@ def carry_out(run: Run, proposer: Proposer, dataset: Dataset, compute: Compute) 
             f"{len(dataset.train):,} training and {len(dataset.dev):,} dev records "
             f"({dataset.language}), {proposer.first.encoder or proposer.first.preset}."
         )
-        say(f"Plan: {resources}, {'on this machine' if local else 'on the cluster'}.")
+        several = sum(group.count for group in nodes) > 1
+        say(f"Plan: {resources}, {'on the cluster' if several else 'on one machine'}.")
 
         run.store()
         deadline = compute.budget.deadline if compute.budget else None
