@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 # Libraries read these as they are imported, which can be before any fixture runs.
-os.environ.update(HF_HUB_OFFLINE="1", OMP_NUM_THREADS="1")
+# Ray lowers its workers' priority, which on a busy machine would starve them.
+os.environ.update(HF_HUB_OFFLINE="1", OMP_NUM_THREADS="1", RAY_worker_niceness="0")
 
 FILLERS = {
     "Component": ["pump", "valve", "breaker", "seal", "diesel generator", "cooling fan"],

@@ -1,6 +1,7 @@
 """A head with no GPU, and two nodes that each declare one."""
 
 import json
+import sys
 from pathlib import Path
 
 import httpx
@@ -67,7 +68,7 @@ def test_a_trial_of_two_gpu_workers_spans_both_gpu_nodes(cluster, shell, tiny):
 def test_a_submitted_sweep_uses_each_gpu_and_ends_in_the_registry(cluster, shell, tiny):
     runtime = {"env_vars": shell.variables, "py_modules": ["platform/faultlens"]}
     submit = ["job", "submit", "--address", cluster.dashboard, "--runtime-env-json"]
-    command = ["python", "-m", "faultlens", "tune", "causal", *tiny, "--trials", 3]
+    command = [sys.executable, "-m", "faultlens", "tune", "causal", *tiny, "--trials", 3]
     stdout, _ = shell.run("ray", *submit, json.dumps(runtime), "--", *command, cwd=ROOT)
 
     assert "2 trials at a time" in stdout

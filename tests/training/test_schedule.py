@@ -28,3 +28,11 @@ def test_a_run_is_scored_each_epoch_and_each_quarter(epochs, steps):
         if schedule.due(step, scored[-1]):
             scored.append(step)
     assert scored[1:] == steps
+
+
+def test_a_mark_that_a_deadline_moves_is_not_scored_twice():
+    schedule = Schedule(draft({"preset": "bert", "epochs": 4}), 100, deadline=None)
+    schedule.total = 360
+    assert schedule.due(90, last_scored=0)
+    schedule.total = 368
+    assert not schedule.due(92, last_scored=90)

@@ -39,7 +39,9 @@ class Schedule:
 
     def due(self, step: int, last_scored: int) -> bool:
         mark = step * self._scorings // self.total
-        return step >= self.total or mark > last_scored * self._scorings // self.total
+        # A deadline moves the total, and with it a mark that has just been passed.
+        spaced = 2 * (step - last_scored) * self._scorings >= self.total
+        return step >= self.total or (spaced and mark > last_scored * self._scorings // self.total)
 
     def can_spare_scoring(self) -> bool:
         return self.deadline is None or 10 * self.scoring_seconds < self.deadline - time.time()
