@@ -3,6 +3,7 @@
 The verbs are imported on first use, so that importing this package costs nothing.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
     from faultlens.api.serving import serve
     from faultlens.api.training import train, tune
     from faultlens.data.options import ReadOptions
+
+# Torch's idle threads spin. Left to spin for long, they starve each other as soon as another
+# program takes a core, and training slows many times over. This is read as torch is imported.
+os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 
 _MODULES = {
     "api.analysis": ("analyze", "load", "report"),
