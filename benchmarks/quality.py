@@ -60,7 +60,10 @@ ROWS = {
     "resume": (
         "resume:test",
         1,
-        [ner("resume", frozen_layers=8, epochs=3, batch_size=16, encoder_lr=1e-4, rdrop_alpha=1)],
+        [
+            ner("resume", frozen_layers=8, epochs=3, batch_size=16, encoder_lr=1e-4, rdrop_alpha=1),
+            ner("resume", frozen_layers=6, epochs=3, encoder_lr=1e-4),
+        ],
     ),
     "weibo": ("weibo:test", 1, [ner("weibo", frozen_layers=6, epochs=5, batch_size=16)]),
     "zh-faults": (

@@ -36,3 +36,9 @@ def test_a_mark_that_a_deadline_moves_is_not_scored_twice():
     assert schedule.due(90, last_scored=0)
     schedule.total = 368
     assert not schedule.due(92, last_scored=90)
+
+
+@pytest.mark.parametrize(("least", "total"), [(0, 1), (40, 40), (900, 400)])
+def test_a_deadline_already_past_leaves_the_least_steps(least, total):
+    schedule = Schedule(draft({"preset": "bert", "epochs": 4}), 100, deadline=1.0, least=least)
+    assert schedule.affordable(1, seconds=0.1) == total

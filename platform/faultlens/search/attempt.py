@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from faultlens.core.errors import FaultlensError
+from faultlens.search.budget import LEAST_STEPS
 from faultlens.search.sweep import Assignment
 from faultlens.search.trial import Scored, Trial, winner
 from faultlens.store.card import write_card
@@ -25,8 +26,10 @@ def attempt(trial: Trial, assignment: Assignment, team: Team) -> Iterator[Trial]
                 f"A worker cannot see {run.folder}. Set FAULTLENS_HOME to an s3:// URI, "
                 "or to a folder that every node mounts."
             )
+        # On an overloaded machine, a late first model is better than a useless one going live.
+        least = LEAST_STEPS if trial.id == 0 else 0
         fitting: Fitting = (
-            Loop(settings, dataset, team, assignment.deadline, run.checkpoints(trial))
+            Loop(settings, dataset, team, assignment.deadline, run.checkpoints(trial), least)
             if settings.neural
             else OneShot(settings, dataset)
         )

@@ -21,7 +21,7 @@ _LOADING_SECONDS = 5.0
 # Exporting a model takes about as long as its reading this many tokens.
 _EXPORT_TOKENS = 12_000
 # Fewer updates than this leave a model that finds nothing.
-_LEAST_STEPS = 40
+LEAST_STEPS = 40
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def _least_arithmetic(settings: Settings, dataset: Dataset) -> float:
     trained = 1 - settings.frozen_layers / locate(settings.encoder).depth
     passes = (1 + 2 * trained) * (2 if settings.rdrop_alpha else 1)
     conversion = 24_000 * _per_token(settings) * settings.swiglu
-    return _LEAST_STEPS * step * passes + dev + conversion
+    return LEAST_STEPS * step * passes + dev + conversion
 
 
 def _forward(settings: Settings, documents: Sequence[Document], language: Language) -> float:

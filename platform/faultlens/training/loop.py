@@ -40,6 +40,7 @@ class Loop:
         team: Team,
         deadline: float | None = None,
         checkpoints: Folder | None = None,
+        least_steps: int = 0,
     ) -> None:
         self._settings, self._dataset, self._team = settings, dataset, team
         self._checkpoints = checkpoints
@@ -51,7 +52,7 @@ class Loop:
         self._objective = team.replicate(Objective(self.network, settings.rdrop_alpha, lower))
         self._optimizer = make_optimizer(self.network, settings)
         epoch_steps = ceil(len(self._examples) / settings.batch_size)
-        self._schedule = Schedule(settings, epoch_steps, deadline)
+        self._schedule = Schedule(settings, epoch_steps, deadline, least_steps)
 
         self.step = self._scored_step = self._improved_step = 0
         self.best: Counts | None = None

@@ -12,7 +12,11 @@ _SAVING_SECONDS = 3.0
 class Schedule:
     """Linear warm-up and decay. Against a deadline it shrinks, so the rate still reaches zero."""
 
-    def __init__(self, settings: Settings, epoch_steps: int, deadline: float | None) -> None:
+    def __init__(
+        self, settings: Settings, epoch_steps: int, deadline: float | None, least: int = 0
+    ) -> None:
+        """No deadline cuts the run below `least` steps."""
+        self._least = least
         self.epoch_steps = epoch_steps
         self.planned = self.total = settings.epochs * epoch_steps
         self.deadline = deadline
@@ -35,7 +39,7 @@ class Schedule:
         self._timed_steps += 1
         self._step_seconds += (seconds - self._step_seconds) / min(self._timed_steps, 20)
         left = self.deadline - time.time() - 1.2 * self.scoring_seconds - _SAVING_SECONDS
-        return min(self.planned, step + max(int(left / self._step_seconds), 0))
+        return min(self.planned, max(step + int(left / self._step_seconds), step, self._least))
 
     def due(self, step: int, last_scored: int) -> bool:
         mark = step * self._scorings // self.total
