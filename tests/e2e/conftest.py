@@ -12,8 +12,13 @@ from pathlib import Path
 
 import httpx
 import pytest
+from moto.server import ThreadedMotoServer
+from ray.cluster_utils import Cluster
+
+from faultlens.distributed.cluster import environment, quiet_environment
 
 BIN = Path(sys.executable).parent
+CREDENTIALS = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test"}
 
 
 class Shell:
@@ -25,9 +30,9 @@ class Shell:
 
     def start(self, program, *arguments, **options) -> subprocess.Popen:
         path = f"{BIN}{os.pathsep}{os.environ['PATH']}"
-        environment = {**os.environ, "PATH": path, **self.variables}
+        variables = {**os.environ, "PATH": path, **self.variables}
         command = [BIN / program, *map(str, arguments)]
-        return subprocess.Popen(command, env=environment, text=True, **options)
+        return subprocess.Popen(command, env=variables, text=True, **options)
 
     def run(self, program, *arguments, status=0, **options) -> tuple[str, str]:
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -96,3 +101,47 @@ def tiny(small_corpus, tiny_bert, quick_settings) -> list:
     """The options that train a tiny model."""
     settings = [f"--set={name}={value}" for name, value in quick_settings.items()]
     return ["--data", small_corpus, "--encoder", tiny_bert, *settings]
+
+
+@pytest.fixture(scope="session")
+def new_cluster(tmp_path_factory):
+    """Opens a cluster of a head alone, which takes the options of `Cluster.add_node`."""
+
+    @contextmanager
+    def start(**head):
+        with (
+            quiet_environment(tmp_path_factory.mktemp("ray-home")),
+            environment({"HF_HUB_OFFLINE": "1", **CREDENTIALS}),
+        ):
+            cluster = Cluster(initialize_head=True, head_node_args=head)
+            try:
+                yield cluster
+            finally:
+                cluster.shutdown()
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def cluster(new_cluster):
+    """A head with no GPU, and two nodes that each declare one. Each has one CPU."""
+    port = Shell.free_port()
+    with new_cluster(num_cpus=1, include_dashboard=True, dashboard_port=port) as cluster:
+        cluster.gpu_nodes = {cluster.add_node(num_cpus=1, num_gpus=1).node_id for _ in "ab"}
+        cluster.dashboard = f"http://127.0.0.1:{port}"
+        yield cluster
+
+
+@pytest.fixture(scope="module")
+def bucket(small_corpus):
+    """The variables that reach an S3 server on loopback, with s3://plant/labels.jsonl."""
+    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
+    server.start()
+    url = "http://{}:{}".format(*server.get_host_and_port())
+    with httpx.Client(base_url=url, trust_env=False) as client:
+        # Every moto server in a process shows the same buckets.
+        client.post("/moto-api/reset").raise_for_status()
+        client.put("/plant").raise_for_status()
+        client.put("/plant/labels.jsonl", content=small_corpus.read_bytes()).raise_for_status()
+    yield {"AWS_ENDPOINT_URL": url, **CREDENTIALS}
+    server.stop()

@@ -4,52 +4,15 @@ import json
 import sys
 from pathlib import Path
 
-import httpx
-import pytest
 import yaml
-from moto.server import ThreadedMotoServer
-from ray.cluster_utils import Cluster
 from ray.core.generated.autoscaler_pb2 import ClusterConfig
 from ray.experimental.internal_kv import internal_kv_get_gcs_client
 
 import faultlens
-from faultlens.distributed.cluster import cluster_nodes, connected, environment, quiet_environment
+from faultlens.distributed.cluster import cluster_nodes, connected
 from faultlens.distributed.resources import Nodes
 
 ROOT = Path(__file__).parents[2]
-CREDENTIALS = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test"}
-
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory, new_shell):
-    port = new_shell().free_port()
-    with (
-        quiet_environment(tmp_path_factory.mktemp("ray-home")),
-        environment({"HF_HUB_OFFLINE": "1", **CREDENTIALS}),
-    ):
-        cluster = Cluster(
-            initialize_head=True,
-            head_node_args={"num_cpus": 1, "include_dashboard": True, "dashboard_port": port},
-        )
-        try:
-            cluster.gpu_nodes = {cluster.add_node(num_cpus=1, num_gpus=1).node_id for _ in "ab"}
-            cluster.dashboard = f"http://127.0.0.1:{port}"
-            yield cluster
-        finally:
-            cluster.shutdown()
-
-
-@pytest.fixture
-def bucket(small_corpus):
-    """The variables that reach an S3 server on loopback, which holds the small corpus."""
-    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
-    server.start()
-    url = "http://{}:{}".format(*server.get_host_and_port())
-    with httpx.Client(base_url=url, trust_env=False) as client:
-        client.put("/plant").raise_for_status()
-        client.put("/plant/labels.jsonl", content=small_corpus.read_bytes()).raise_for_status()
-    yield {"AWS_ENDPOINT_URL": url, **CREDENTIALS}
-    server.stop()
 
 
 def test_a_trial_of_two_gpu_workers_spans_both_gpu_nodes(cluster, shell, tiny):
