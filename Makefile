@@ -5,7 +5,7 @@ READY := $(VENV)/.ready
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 TORCH := $(shell grep '^torch==' constraints.txt)
 
-.PHONY: install demo test lint browser
+.PHONY: install demo test faults lint browser
 
 install: $(READY)
 
@@ -13,7 +13,10 @@ demo: $(READY)
 	$(BIN)/faultlens demo
 
 test: $(READY) lint browser
-	$(BIN)/pytest
+	$(BIN)/pytest -m "not faults"
+
+faults: $(READY)
+	$(BIN)/pytest -m faults
 
 # The page's tests take the first of these browsers, or else one that Playwright downloads.
 browser: $(READY)
