@@ -11,7 +11,9 @@ from faultlens.core.errors import FaultlensError
 
 if TYPE_CHECKING:
     from faultlens.api.analysis import analyze, load, report
+    from faultlens.api.archive import analyze_archive
     from faultlens.api.comparison import compare
+    from faultlens.api.compression import compress
     from faultlens.api.data import check, convert, fetch
     from faultlens.api.demo import demo
     from faultlens.api.evaluation import evaluate
@@ -34,7 +36,9 @@ os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 
 _MODULES = {
     "api.analysis": ("analyze", "load", "report"),
+    "api.archive": ("analyze_archive",),
     "api.comparison": ("compare",),
+    "api.compression": ("compress",),
     "api.data": ("check", "convert", "fetch"),
     "api.demo": ("demo",),
     "api.evaluation": ("evaluate",),
@@ -48,8 +52,10 @@ __all__ = [
     "FaultlensError",
     "ReadOptions",
     "analyze",
+    "analyze_archive",
     "check",
     "compare",
+    "compress",
     "convert",
     "demo",
     "evaluate",

@@ -46,11 +46,11 @@ def analyze(
     """
     refs = Registry(home()).choose(ner, causal)
     skipped: list[Unreadable] = []
-    documents = _readable(read_reports(_listed(files), read), on_unreadable or skipped.append)
+    documents = _readable(read_reports(listed(files), read), on_unreadable or skipped.append)
     yield from load(*refs.values()).stream(documents)
     if skipped:
-        listed = "\n".join(f"{file.source}: {file.reason}" for file in skipped)
-        raise FaultlensError(f"{len(skipped)} could not be read:\n{listed}")
+        lines = "\n".join(f"{file.source}: {file.reason}" for file in skipped)
+        raise FaultlensError(f"{len(skipped)} could not be read:\n{lines}")
 
 
 def report(
@@ -69,7 +69,7 @@ def report(
 
     `categories` is a table of terms and labels, and `equipment` the entity labels to rank.
     """
-    inputs, targets = _listed(files), [Path(output) for output in _listed(outputs)]
+    inputs, targets = listed(files), [Path(output) for output in listed(outputs)]
     check_formats(targets)
     refs = Registry(home()).choose(ner, causal)
     reports = read_reports(inputs, read)
@@ -97,7 +97,7 @@ def report(
     return job.summary
 
 
-def _listed(paths: Paths) -> list[str | Path]:
+def listed(paths: Paths) -> list[str | Path]:
     return [paths] if isinstance(paths, str | Path) else list(paths)
 
 

@@ -6,9 +6,9 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 import chardet
 
@@ -45,6 +45,8 @@ class File:
     """Its path within the folder or archive that the user named."""
     size: int
     open: Callable[[], IO[bytes]]
+    modified: int | None = None
+    """In nanoseconds, if a disk or a store gave it."""
 
     def kind(self) -> Kind:
         with self.open() as stream:
@@ -165,19 +167,38 @@ def _local_files(folder: Path, root: Path) -> Iterator[File]:
 
 
 def _local_file(path: Path, root: Path) -> File:
-    size = path.stat().st_size if path.exists() else 0
+    size, modified = (path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else (0, None)
     name = PurePosixPath(_printable(path.relative_to(root).as_posix()))
-    return File(_printable(str(path)), name, size, lambda: path.open("rb"))
+    # The process that opens it can be in another directory.
+    opener = partial(Path.open, path.absolute(), "rb")
+    return File(_printable(str(path)), name, size, opener, modified)
 
 
 def _printable(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
 
 
+@dataclass
+class _Store:
+    uri: str
+
+    @cached_property
+    def connection(self) -> tuple[Any, str]:
+        return open_uri(self.uri)
+
+    def open(self, path: str) -> IO[bytes]:
+        return io.BufferedReader(self.connection[0].open_input_file(path), limits.MIB)
+
+    def __getstate__(self) -> dict[str, str]:
+        """A process that is sent a file connects by itself, so no credentials travel with it."""
+        return {"uri": self.uri}
+
+
 def _remote_files(uri: str) -> Iterator[File]:
     from pyarrow.fs import FileSelector, FileType
 
-    filesystem, root = open_uri(uri)
+    store = _Store(uri)
+    filesystem, root = store.connection
     try:
         found = filesystem.get_file_info(root)
         if found.type == FileType.NotFound:
@@ -190,16 +211,13 @@ def _remote_files(uri: str) -> Iterator[File]:
     except OSError as error:
         raise FaultlensError(f"Cannot list {uri}: {error}") from None
 
-    def open_buffered(path: str) -> IO[bytes]:
-        return io.BufferedReader(filesystem.open_input_file(path), limits.MIB)
-
     def files() -> Iterator[File]:
         for info in sorted(listing, key=lambda info: info.path):
             inner = info.path.removeprefix(root).lstrip("/")
             if info.is_file and _is_content(inner):
                 source = f"{uri.rstrip('/')}/{inner}" if inner else uri
                 name = PurePosixPath(inner or info.base_name)
-                yield File(source, name, info.size, partial(open_buffered, info.path))
+                yield File(source, name, info.size, partial(store.open, info.path), info.mtime_ns)
 
     return files()
 

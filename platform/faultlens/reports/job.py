@@ -8,6 +8,8 @@ from faultlens.core.results import Analysis
 from faultlens.data.reports import Unreadable
 from faultlens.inference.model import Model
 
+_LISTED = 1000
+
 
 @dataclass
 class Summary:
@@ -15,6 +17,8 @@ class Summary:
     partly_read: int = 0
     decisions: Counter[str] = field(default_factory=Counter)
     unread: list[Unreadable] = field(default_factory=list)
+    unlisted: int = 0
+    """How many more were unread. An archive's summary lists only the first thousand."""
     first_warning: str = ""
 
     def add(self, analysis: Analysis) -> None:
@@ -24,6 +28,15 @@ class Summary:
         self.partly_read += bool(analysis.warnings)
         self.decisions.update(s.causal.decision for s in analysis.sentences if s.causal)
 
+    def merge(self, other: "Summary") -> None:
+        self.reports += other.reports
+        self.partly_read += other.partly_read
+        self.decisions += other.decisions
+        self.first_warning = self.first_warning or other.first_warning
+        listed = other.unread[: max(_LISTED - len(self.unread), 0)]
+        self.unread += listed
+        self.unlisted += other.unlisted + len(other.unread) - len(listed)
+
     @property
     def counts(self) -> dict[str, int]:
         return {
@@ -31,7 +44,7 @@ class Summary:
             "Causal sentences": self.decisions["causal"],
             "To review": self.decisions["review"],
             "Reports read only in part": self.partly_read,
-            "Not read": len(self.unread),
+            "Not read": len(self.unread) + self.unlisted,
         }
 
     def __str__(self) -> str:

@@ -39,13 +39,17 @@ def _extension(output: Path) -> str:
     return label_studio.SUFFIX if is_tasks else output.suffix.lower()
 
 
+def format_of(output: Path) -> str | None:
+    return _extension(output) if _extension(output) in _STREAMED | _RANKED else None
+
+
 def check_formats(outputs: Sequence[Path]) -> None:
     for output in outputs:
-        if _extension(output) not in _STREAMED | _RANKED:
+        if not format_of(output):
             raise FaultlensError(
                 f"-o {output}: the extension chooses the format. "
                 "End the name in .html, .xlsx, .csv, .parquet or .jsonl, "
-                "or in .ls.json for Label Studio."
+                "or in .ls.json for Label Studio, or in / for a folder of Parquet parts."
             )
 
 

@@ -1,7 +1,7 @@
 """A row for each sentence, as CSV or Parquet, written as the analyses arrive."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from faultlens.core.results import Analysis, Sentence
+from faultlens.data.reports import Unreadable
 from faultlens.reports.job import Job
 
 Add = Callable[[Analysis], None]
@@ -58,7 +59,18 @@ def parquet_writer(path: Path, job: Job) -> Iterator[Add]:
 
     with parquet.ParquetWriter(path, _SCHEMA) as writer:
         yield add
-        writer.write_table(pa.Table.from_pylist([*waiting, *_unread(job)], _SCHEMA))
+        writer.write_table(pa.Table.from_pylist([*waiting, *_unread(job.summary.unread)], _SCHEMA))
+
+
+def parquet_bytes(
+    analyses: Iterable[Analysis], unread: Iterable[Unreadable], footer: Mapping[bytes, bytes]
+) -> bytes:
+    rows = [_row(analysis, sentence) for analysis in analyses for sentence in analysis.sentences]
+    sink = pa.BufferOutputStream()
+    with parquet.ParquetWriter(sink, _SCHEMA) as writer:
+        writer.write_table(pa.Table.from_pylist([*rows, *_unread(unread)], _SCHEMA))
+        writer.add_key_value_metadata(footer)
+    return sink.getvalue().to_pybytes()
 
 
 @contextmanager
@@ -71,7 +83,7 @@ def csv_writer(path: Path, job: Job) -> Iterator[Add]:
         writer = csv.DictWriter(file, _SCHEMA.names)
         writer.writeheader()
         yield lambda analysis: write(_row(analysis, s) | _in_words(s) for s in analysis.sentences)
-        write(_unread(job))
+        write(_unread(job.summary.unread))
 
 
 def _row(analysis: Analysis, sentence: Sentence) -> Row:
@@ -93,8 +105,8 @@ def _in_words(sentence: Sentence) -> Row:
     }
 
 
-def _unread(job: Job) -> list[Row]:
-    return [{"source": f.source, "warnings": f"Not read: {f.reason}"} for f in job.summary.unread]
+def _unread(files: Iterable[Unreadable]) -> list[Row]:
+    return [{"source": f.source, "warnings": f"Not read: {f.reason}"} for f in files]
 
 
 def _inert(cell: object) -> object:
