@@ -1,3 +1,4 @@
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -27,6 +28,23 @@ def test_an_altered_export_is_refused(exported, tmp_path):
 
     with pytest.raises(FaultlensError, match="damaged"):
         faultlens.import_model(tmp_path / "altered.zip")
+    assert len(faultlens.list_models()) == 1
+
+
+def test_a_damaged_version_is_not_exported(exported):
+    before = exported.read_bytes()
+    Path(faultlens.show("causal").folder, "classifier.skops").write_text("damaged")
+
+    with pytest.raises(FaultlensError, match=r"damaged: .*classifier\.skops"):
+        faultlens.export_model("causal", exported)
+    assert exported.read_bytes() == before
+
+
+def test_an_export_that_was_cut_short_is_refused(exported):
+    exported.write_bytes(exported.read_bytes()[:-100])
+
+    with pytest.raises(FaultlensError, match="Cannot import"):
+        faultlens.import_model(exported)
     assert len(faultlens.list_models()) == 1
 
 

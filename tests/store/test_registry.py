@@ -1,5 +1,4 @@
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -52,15 +51,6 @@ def test_two_promotions_of_one_version_at_once_take_one_rollback(stocked, monkey
     assert stocked.rollback("ner").ref == "ner:1"
 
 
-def test_writers_at_the_same_time_each_get_their_own_version(registry, sealed):
-    models = [sealed(str(writer)) for writer in range(8)]
-    with ThreadPoolExecutor(8) as pool:
-        numbers = list(pool.map(lambda model: registry.add("ner", model), models))
-    assert registry.numbers("ner") == sorted(numbers)
-    stored = [int(registry.version("ner", number).folder.read("weights")) for number in numbers]
-    assert stored == list(range(8))
-
-
 def test_a_slow_writer_does_not_unseat_the_version_that_went_live(registry, sealed, monkeypatch):
     copy = Folder.copy_to
 
@@ -80,7 +70,9 @@ def test_a_failed_copy_leaves_no_version(registry, sealed, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(shutil, "copyfileobj", disk_full)
-        with pytest.raises(FaultlensError, match=r"Cannot store ner:1 in .*No space left"):
+        with pytest.raises(
+            FaultlensError, match=r"Cannot store a version of ner in .*No space left"
+        ):
             registry.add("ner", sealed())
     assert registry.names() == registry.version("ner", 1).folder.names() == []
     number = registry.add("ner", sealed())

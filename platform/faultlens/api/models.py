@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from faultlens.data.output import replacing
 from faultlens.store.archive import pack, unpack
 from faultlens.store.card import Card
-from faultlens.store.folder import Folder, home, writable_home
+from faultlens.store.folder import Folder, home, storing, writable_home
 from faultlens.store.registry import Registry, Version
 
 
@@ -49,7 +49,7 @@ def export_model(ref: str, output: str | Path | None = None) -> Path:
     """Write a version as one zip file, by default named after it."""
     version = Registry(home()).resolve(ref)
     archive = Path(output or Path(version.ref).name.replace(":", "-") + ".zip")
-    with replacing(archive) as file:
+    with storing(version.ref, archive), replacing(archive) as file:
         pack(version, file)
     return archive
 

@@ -1,6 +1,5 @@
 """A model as one zip file, to carry to another registry."""
 
-import shutil
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -11,13 +10,10 @@ from faultlens.store.registry import Version
 
 
 def pack(version: Version, archive: Path) -> None:
-    with ZipFile(archive, "w") as packed:
+    """Damage is found here, and not once the file has been carried across."""
+    with version.checked() as model, ZipFile(archive, "w", strict_timestamps=False) as packed:
         for name in (CARD, *version.card.files):
-            with (
-                version.folder.reader(name) as source,
-                packed.open(name, "w", force_zip64=True) as copy,
-            ):
-                shutil.copyfileobj(source, copy)
+            packed.write(model / name, name)
 
 
 def unpack(archive: Path, model: Path) -> Card:

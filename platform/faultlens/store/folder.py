@@ -1,7 +1,8 @@
 """A folder on a disk or an object store. Nothing here renames, appends or locks."""
 
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -57,6 +58,12 @@ class Folder:
         except NotADirectoryError:
             return []
 
+    def written(self) -> float:
+        """When a file in it was last written, by the storage's own clock. 0 if it has none."""
+        inside = fs.FileSelector(self.path, allow_not_found=True)
+        times = (info.mtime_ns or 0 for info in self.filesystem.get_file_info(inside))
+        return max(times, default=0) / 1e9
+
     def reader(self, name: str) -> IO[bytes]:
         return self.filesystem.open_input_file(f"{self.path}/{name}")
 
@@ -81,6 +88,18 @@ class Folder:
     def delete(self) -> None:
         with suppress(FileNotFoundError):
             self.filesystem.delete_dir(self.path)
+
+
+@contextmanager
+def storing(what: str, place: object) -> Iterator[None]:
+    """A full disk or a store that is down is the user's to fix."""
+    try:
+        yield
+    except OSError as error:
+        raise FaultlensError(
+            f"Cannot store {what} in {place}: {str(error).rstrip('.')}. "
+            "Make room there or restore access, and repeat the command (a run, with --resume)."
+        ) from error
 
 
 def home() -> Folder:

@@ -6,18 +6,26 @@ Every change of state is the creation of one empty file, which is atomic on any 
     models/NAME/3/                    the model's files
     models/NAME/ready/3               the files are complete
     models/NAME/live/000002.TOKEN.3   a promotion, or with `back` for 3, a rollback
+
+Files with no `ready` mark are no version. A later writer clears them once they are a day old.
 """
 
+import random
 import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from os.path import isfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from faultlens.core.document import Task
 from faultlens.core.errors import FaultlensError, unknown
-from faultlens.store.card import CARD, Card, read_card
-from faultlens.store.folder import Folder
+from faultlens.store.card import CARD, Card, read_card, verify
+from faultlens.store.folder import Folder, storing
 
 # Lower case only: `Ner` and `ner` would be one folder on some disks and two on others.
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")
@@ -25,6 +33,7 @@ _HOW_TO_MAKE = {
     "ner": "`faultlens tune ner --data FILE`",
     "causal": "`faultlens tune causal --data FILE`",
 }
+_ABANDONED_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,20 @@ class Version:
     @cached_property
     def card(self) -> Card:
         return read_card(self.folder)
+
+    @contextmanager
+    def checked(self) -> Iterator[Path]:
+        """Its files on this machine's disk, once they have matched their checksums."""
+        card = self.card
+        with TemporaryDirectory() as copy:
+            if not self.folder.local:
+                self.folder.copy_to(Folder.at(copy))
+            model = self.folder.local or Path(copy)
+            try:
+                verify(model, card)
+            except FaultlensError as error:
+                raise FaultlensError(str(error).replace(copy, str(self.folder))) from None
+            yield model
 
 
 class Registry:
@@ -52,7 +75,7 @@ class Registry:
         return Version(f"{name}:{number}", self._root / name / number)
 
     def live(self, name: str) -> Version:
-        return self.version(name, self._history(name)[-1])
+        return self.version(name, self.history(name)[-1])
 
     def resolve(self, ref: str, task: Task | None = None) -> Version:
         """`NAME`, `NAME:3` or a model folder, which must be for `task` if one is given."""
@@ -102,18 +125,10 @@ class Registry:
 
     def add(self, name: str, model: Folder) -> int:
         self.check_name(name, read_card(model).task)
-        number = self._claim(name)
-        version = self.version(name, number)
-        try:
-            model.copy_to(version.folder)
-        except BaseException as error:
-            version.folder.delete()
-            if isinstance(error, OSError):
-                raise FaultlensError(
-                    f"Cannot store {version.ref} in {self._root}: {error}"
-                ) from error
-            raise
-        (self._root / name / "ready").write(str(number))
+        with storing(f"a version of {name}", self._root):
+            number = self._claim(name)
+            self._clear_abandoned(name)
+            self._fill(name, number, model)
         if number > 1 and self.numbers(name) == [number]:
             # It is live as the first, and must stay so if a slower writer finishes a lower number.
             self._log(name, str(number))
@@ -123,27 +138,29 @@ class Registry:
         """Make `NAME:3` live; `NAME` alone means its newest version."""
         name, _, given = ref.partition(":")
         number = self._number(name, given or str(max(self.numbers(name), default="")))
-        if number != self._history(name)[-1]:
-            self._log(name, str(number))
+        if number != self.history(name)[-1]:
+            with self.version(name, number).checked():
+                self._log(name, str(number))
         return self.version(name, number)
 
     def rollback(self, name: str) -> Version:
-        if len(self._history(name)) < 2:
+        if len(history := self.history(name)) < 2:
             raise FaultlensError(
                 f"No earlier version of {name} has been live. "
                 f"Choose one with `faultlens models promote {name}:N`."
             )
-        self._log(name, "back")
+        with self.version(name, history[-2]).checked():
+            self._log(name, "back")
         return self.live(name)
 
     def _number(self, name: str, given: str) -> int:
-        live = self._history(name)[-1]
+        live = self.history(name)[-1]
         numbers = [str(number) for number in self.numbers(name)]
         if given and given not in numbers:
             raise FaultlensError(f"{name} has no version {given!r}. It has: {', '.join(numbers)}.")
         return int(given or live)
 
-    def _history(self, name: str) -> list[int]:
+    def history(self, name: str) -> list[int]:
         """The versions that rollbacks would step through, the live one last."""
         history = self.numbers(name)[:1]
         if not history:
@@ -161,7 +178,31 @@ class Registry:
 
     def _log(self, name: str, action: str) -> None:
         events = self._root / name / "live"
-        events.write(f"{len(events.names()):06}.{uuid4().hex}.{action}")
+        with storing(f"the live version of {name}", self._root):
+            events.write(f"{len(events.names()):06}.{uuid4().hex}.{action}")
+
+    def _fill(self, name: str, number: int, model: Folder) -> None:
+        folder = self.version(name, number).folder
+        try:
+            model.copy_to(folder)
+            if folder.names() != model.names():
+                raise OSError("the copy took so long that it was cleared as abandoned")
+            (self._root / name / "ready").write(str(number))
+        except BaseException:
+            # An object store can take the mark and still fail to say so.
+            with suppress(OSError):
+                if number not in self.numbers(name):
+                    folder.delete()
+            raise
+
+    def _clear_abandoned(self, name: str) -> None:
+        # A claim has just been written, which tells the time by the storage's clock.
+        before = (self._root / name / "claims").written() - _ABANDONED_SECONDS
+        present = {int(entry) for entry in (self._root / name).names() if entry.isdecimal()}
+        for number in present - set(self.numbers(name)):
+            folder = self.version(name, number).folder
+            if 0 < folder.written() < before:
+                folder.delete()
 
     def _claim(self, name: str) -> int:
         """A number belongs to a writer that, having claimed it, sees no other claim on it."""
@@ -171,7 +212,10 @@ class Registry:
             return [int(entry.split(".")[0]) for entry in claims.names() if entry[0].isdecimal()]
 
         while True:
+            began = time.monotonic()
             number = max([0, *claimed(), *self.numbers(name)]) + 1
             claims.write(f"{number}.{uuid4().hex}")
             if claimed().count(number) == 1:
                 return number
+            # Rivals that kept in step would spoil each other's claims again and again.
+            time.sleep(random.uniform(0, 4) * (time.monotonic() - began))
