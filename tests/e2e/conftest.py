@@ -20,17 +20,21 @@ from faultlens.distributed.cluster import environment, quiet_environment
 BIN = Path(sys.executable).parent
 CREDENTIALS = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test"}
 
+# A shell's background job ignores Ctrl-C, and so would every command that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 class Shell:
-    """Runs commands as a user would, in one home."""
+    """Runs commands as a user would, in one home. A variable given as `None` is unset."""
 
-    def __init__(self, home: Path, **variables: str) -> None:
+    def __init__(self, home: Path, **variables: str | None) -> None:
         self.home = home
         self.variables = {"FAULTLENS_HOME": str(home), **variables}
 
     def start(self, program, *arguments, **options) -> subprocess.Popen:
         path = f"{BIN}{os.pathsep}{os.environ['PATH']}"
-        variables = {**os.environ, "PATH": path, **self.variables}
+        given = {**os.environ, "PATH": path, **self.variables}
+        variables = {name: value for name, value in given.items() if value is not None}
         command = [BIN / program, *map(str, arguments)]
         return subprocess.Popen(command, env=variables, text=True, **options)
 

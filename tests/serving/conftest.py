@@ -14,6 +14,8 @@ import faultlens
 from faultlens.analysis.analyzer import Analyzer
 from faultlens.analysis.stages import Stamp
 from faultlens.serving.guard import digest
+from faultlens.serving.ledger import Entries, Ledger
+from faultlens.serving.meter import Meter
 from faultlens.serving.routes import make_api
 from faultlens.store.folder import home
 
@@ -33,6 +35,7 @@ class InProcess:
     def __init__(self, models):
         self._models = {model.card.task: model for model in models}
         self.tasks = tuple(self._models)
+        self.meter = Meter()
 
     async def analyze(self, documents, only=None):
         models = [self._models[task] for task in ([only] if only else self.tasks)]
@@ -41,8 +44,10 @@ class InProcess:
     async def stamps(self):
         return {task: Stamp.of(model) for task, model in self._models.items()}
 
-    async def ready(self):
-        return True
+    async def metrics(self):
+        ledger = Ledger()
+        await ledger.add(self.meter.take() or Entries())
+        return await ledger.exposition()
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,11 @@ from fastapi.testclient import TestClient
 from ray.serve.schema import ServeDeploySchema
 
 from faultlens.analysis.stages import conclude, outline
+from faultlens.serving import failures
 from faultlens.serving.guard import MAX_BODY_BYTES, digest
 from faultlens.serving.messages import MAX_CHARACTERS
+from faultlens.serving.meter import Meter
+from faultlens.serving.proxy import HOOK
 from faultlens.serving.routes import make_api
 from faultlens.store.folder import home
 
@@ -18,15 +21,13 @@ class Splitter:
     """A pipeline with no models."""
 
     tasks = ()
+    meter = Meter()
 
     async def analyze(self, documents):
         return [conclude(document, outline(document), {}) for document in documents]
 
     async def stamps(self):
         return {}
-
-    async def ready(self):
-        return True
 
 
 def client(key=None, caller="127.0.0.1", host="localhost:8000"):
@@ -74,8 +75,26 @@ def test_the_route_of_a_model_that_is_not_served_says_so():
     assert (response.status_code, "--ner" in response.text) == (404, True)
 
 
-def test_probes_need_no_key():
+def test_probes_need_no_key_but_metrics_do():
     assert client(key="s3cret", caller="192.0.2.7").get("/healthz").status_code == 200
+    assert client(key="s3cret").get("/metrics").status_code == 401
+    assert client(caller="192.0.2.7").get("/metrics").status_code == 403
+
+
+def test_an_error_is_logged_by_its_place_and_never_by_its_message(monkeypatch):
+    logged = []
+
+    async def fail(_, documents):
+        raise KeyError(documents[0].text)
+
+    monkeypatch.setattr(Splitter, "analyze", fail)
+    monkeypatch.setattr(failures._log, "error", lambda form, *values: logged.append(form % values))
+    response = client().post("/v1/analyze", json={"text": "confidential"})
+
+    assert response.status_code == 500
+    assert "KeyError" in logged[0]
+    assert "in fail" in logged[0]
+    assert "confidential" not in response.text + logged[0]
 
 
 @pytest.mark.parametrize(
@@ -115,6 +134,7 @@ def test_a_batch_keeps_its_order_and_numbers_reports_that_have_no_id():
 
 @pytest.mark.parametrize("file", sorted(Path(__file__).parents[2].glob("serve_apps/*.yaml")))
 def test_the_shipped_serve_files_are_valid(file):
-    (application,) = ServeDeploySchema(**yaml.safe_load(file.read_text())).applications
+    config = ServeDeploySchema(**yaml.safe_load(file.read_text()))
 
-    assert application.import_path == "faultlens.serving.app:build"
+    assert [app.import_path for app in config.applications] == ["faultlens.serving.app:build"]
+    assert config.controller_options.runtime_env["env_vars"] == HOOK

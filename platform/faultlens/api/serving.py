@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from faultlens.core.errors import FaultlensError
 from faultlens.serving.guard import api_key, is_loopback
@@ -31,12 +31,15 @@ def serve(
             f"--host {host} would let other machines in. Set FAULTLENS_API_KEY to a secret first."
         )
     from faultlens.distributed import cluster
-    from faultlens.serving.app import running
+    from faultlens.serving.app import PRIVATE_VARIABLES, running
 
-    if cluster.is_local(address) or not port:
+    local = cluster.is_local(address)
+    if local or not port:
         port = _free(host, port)
-    with cluster.connected(address), running(refs, host, port) as url:
-        yield url
+    with ExitStack() as stack:
+        with cluster.environment(PRIVATE_VARIABLES if local else {}):
+            stack.enter_context(cluster.connected(address))
+        yield stack.enter_context(running(refs, host, port))
 
 
 def _free(host: str, port: int) -> int:

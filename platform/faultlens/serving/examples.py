@@ -1,12 +1,25 @@
-"""The answers that the OpenAPI schema shows for `EXAMPLE`."""
+"""The answers that the OpenAPI schema shows: those for `EXAMPLE`, and the refusals."""
 
 from typing import Any
 
 from faultlens.core.document import Task
 from faultlens.serving.messages import EXAMPLE
 
+Responses = dict[int | str, dict[str, Any]]
 
-def answers(*tasks: Task) -> dict[int | str, dict[str, Any]]:
+_RETRY = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
+STARTING: Responses = {503: {"description": "A replica is starting.", "headers": _RETRY}}
+REFUSALS: Responses = {
+    400: {"description": "The body cannot be decoded."},
+    401: {"description": "The server has an API key, and this is not it."},
+    403: {"description": "The caller is another machine, or another site's page."},
+    413: {"description": "The body is too large."},
+    429: {"description": "The server is busy.", "headers": _RETRY},
+    **STARTING,
+}
+
+
+def answers(*tasks: Task) -> Responses:
     """A route's `responses`, when the models of these tasks answer it."""
     entities = [
         _passage("feedwater pump", label="Equipment", score=0.99),
@@ -30,9 +43,7 @@ def answers(*tasks: Task) -> dict[int | str, dict[str, Any]]:
         "models": {task: f"{task}:1" for task in tasks},
         "sentences": [_passage(EXAMPLE, **{k: v for t in tasks for k, v in found[t].items()})],
     }
-    responses: dict[int | str, dict[str, Any]] = {
-        200: {"content": {"application/json": {"example": example}}}
-    }
+    responses: Responses = {200: {"content": {"application/json": {"example": example}}}}
     if len(tasks) == 1:
         responses[404] = {"description": "The server has no model for this task."}
     return responses

@@ -9,6 +9,7 @@ from faultlens.analysis.stages import Stamp
 from faultlens.core.config import Config
 from faultlens.core.document import Document, Task
 from faultlens.core.results import Analysis
+from faultlens.serving.meter import Meter
 
 MAX_CHARACTERS = 1_000_000
 MAX_REPORTS = 1000
@@ -35,6 +36,8 @@ class Results(BaseModel):
 
 
 class Pipeline(Protocol):
+    meter: Meter
+
     @property
     def tasks(self) -> Collection[Task]: ...
 
@@ -44,4 +47,4 @@ class Pipeline(Protocol):
 
     async def stamps(self) -> Mapping[Task, Stamp]: ...
 
-    async def ready(self) -> bool: ...
+    async def metrics(self) -> bytes: ...
