@@ -77,6 +77,14 @@ def test_a_sweep_is_planned_on_gpu_workers_that_are_scaled_to_zero(config, monke
     assert plan(cluster_nodes(), 12, 2, None) == Plan(workers=2, cpus=2, gpu=True, concurrent=2)
 
 
+def test_a_launchers_node_types_may_leave_out_their_limits_and_have_fractions():
+    kinds = {"head": {"resources": {"CPU": 2}}, "gpu": {"resources": {"CPU": 3.5, "GPU": 1.0}}}
+    config = {"head_node_type": "head", "max_workers": 3, "available_node_types": kinds}
+    head, gpu = ClusterConfig.FromString(limits(config)).node_group_configs
+
+    assert (head.max_count, gpu.max_count, dict(gpu.resources)) == (1, 3, {"CPU": 3, "GPU": 1})
+
+
 def test_each_training_head_declares_its_limits():
     hook = containers(TRAINING)[0]["lifecycle"]["postStart"]["exec"]["command"]
 
@@ -137,3 +145,6 @@ def test_a_jobs_upload_carries_the_package_with_its_search_spaces(tmp_path):
 
     names = zipfile.ZipFile(upload).namelist()
     assert {"faultlens/__main__.py", "faultlens/search_spaces/ner.yaml"} <= set(names)
+    # A `working_dir` would upload whatever reports lie where the command ran.
+    assert "working_dir" not in FILES["runtime_env"]
+    assert all(name.startswith("faultlens/") for name in names)

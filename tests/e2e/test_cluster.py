@@ -4,13 +4,16 @@ import json
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 from ray.core.generated.autoscaler_pb2 import ClusterConfig
 from ray.experimental.internal_kv import internal_kv_get_gcs_client
 
 import faultlens
-from faultlens.distributed.cluster import cluster_nodes, connected
+from faultlens import FaultlensError
+from faultlens.distributed.cluster import check_shared, cluster_nodes, connected
 from faultlens.distributed.resources import Nodes
+from faultlens.store.folder import Folder
 
 ROOT = Path(__file__).parents[2]
 
@@ -50,6 +53,25 @@ def test_more_gpus_than_the_cluster_has_are_refused(cluster, shell, tiny):
     assert not (shell.home / "runs").exists()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs /proc.")
+def test_a_home_that_other_nodes_cannot_see_is_refused(cluster, new_shell, tiny, tmp_path):
+    # These nodes share a disk, but this path is another folder in each process.
+    shell = new_shell(FAULTLENS_HOME="file:///proc/self/cwd/home")
+    command = ["train", "bert", *tiny, "--address", cluster.address]
+    _, stderr = shell.run("faultlens", *command, status=2, cwd=tmp_path)
+
+    assert "results would be lost" in stderr
+    assert not (tmp_path / "home/runs").exists()
+
+
+def test_a_home_in_a_jobs_temporary_folder_is_refused(cluster, tmp_path):
+    home = Folder.at(tmp_path / "runtime_resources/working_dir_files/home")
+    home.write(".faultlens")
+
+    with connected(cluster.address), pytest.raises(FaultlensError, match="would be lost"):
+        check_shared(home)
+
+
 def test_the_autoscalers_limits_count_as_the_cluster(cluster):
     config = ClusterConfig()
     config.node_group_configs.add(name="head", resources={"CPU": 1}, max_count=1)
@@ -64,6 +86,7 @@ def test_the_autoscalers_limits_count_as_the_cluster(cluster):
             gcs.report_cluster_config(ClusterConfig().SerializeToString())
 
 
+@pytest.mark.faults
 def test_a_sweep_works_with_its_data_and_home_on_s3(cluster, new_shell, bucket, tiny, tmp_path):
     shell = new_shell(**bucket, FAULTLENS_HOME="s3://plant/faultlens")
     options = [*tiny, "--data", "s3://plant/labels.jsonl", "--address", cluster.address]

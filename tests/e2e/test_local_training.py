@@ -50,6 +50,7 @@ def test_a_sweep_prunes_poor_trials_and_registers_the_best(shell, sweep, small_c
     assert weights == [shell.home / "models/ner/1/weights.safetensors"]
 
 
+@pytest.mark.faults
 def test_a_budget_too_short_for_one_whole_trial_still_gives_a_model(shell, sweep):
     endless = ["--set=epochs=100000", "--set=patience=100000", "--set=warmup=0"]
     began = time.time()
@@ -61,6 +62,7 @@ def test_a_budget_too_short_for_one_whole_trial_still_gives_a_model(shell, sweep
     assert outcome["best"]["live"]
 
 
+@pytest.mark.faults
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_sweep_keeps_its_finished_trials_and_goes_on(shell, sweep, ending):
     def finished():

@@ -44,6 +44,30 @@ def test_only_the_winners_weights_and_a_running_trials_are_kept():
     ]
 
 
+def test_weights_that_a_kill_left_behind_are_cleared():
+    run, (loser, best) = stored(), [finished(0, 0.5), finished(1, 0.8)]
+    for trial in (loser, best):
+        run.model(trial).write("weights")
+        run.checkpoints(trial).write("state")
+        (run.folder / "trials").write(f"{trial.id}.json", trial.model_dump_json())
+    run.tidy()
+    assert [run.work(trial).names() for trial in (loser, best)] == [[], ["model"]]
+
+    (run.folder / "registered").write("1.1")
+    run.tidy()
+    assert (run.folder / "work").names() == []
+
+
+def test_a_record_that_cannot_be_stored_is_explained_and_costs_no_checkpoint():
+    run, trial = stored(), finished(0, 0.5)
+    run.checkpoints(trial).write("state")
+    run.folder.write("trials")
+
+    with pytest.raises(FaultlensError, match=r"Cannot store 0.json in .*--resume"):
+        run.finish(trial)
+    assert run.checkpoints(trial).names() == ["state"]
+
+
 def test_a_half_written_record_leaves_its_trial_unfinished():
     run, trial = stored(), finished(0, 0.5)
     run.start(trial)

@@ -170,8 +170,11 @@ def _local_file(path: Path, root: Path) -> File:
     size, modified = (path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else (0, None)
     name = PurePosixPath(_printable(path.relative_to(root).as_posix()))
     # The process that opens it can be in another directory.
-    opener = partial(Path.open, path.absolute(), "rb")
-    return File(_printable(str(path)), name, size, opener, modified)
+    return File(_printable(str(path)), name, size, partial(_open, path.absolute()), modified)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _printable(name: str) -> str:

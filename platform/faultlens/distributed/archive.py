@@ -56,7 +56,7 @@ def outcomes(
     with _settings(plan, work.part_size):
         shards = ray.data.from_arrow([_packed(shard) for shard in work.shards])
         parts = shards.map_batches(
-            _read,
+            _read,  # type: ignore[arg-type]
             fn_args=(work.read, work.part_size),
             batch_format="pyarrow",
             max_retries=_RETRIES,
@@ -65,6 +65,7 @@ def outcomes(
         results = parts.map_batches(
             _Worker,
             fn_constructor_args=(parcels, plan.cpus),
+            batch_size=1,
             batch_format="pyarrow",
             max_task_retries=_RETRIES,
             **_workers(work, plan),

@@ -1,10 +1,11 @@
 """Reaching Ray: a private instance on this machine, or a cluster that is already running."""
 
+import io
 import logging
 import os
 import socket
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,7 +25,15 @@ _QUIET = {
     "RAY_USAGE_STATS_REPORT_URL": "disabled",
     "GLOO_SOCKET_IFNAME": "lo0" if os.uname().sysname == "Darwin" else "lo",
 }
-_FORWARDED = ("AWS_ENDPOINT_URL", "AWS_REGION", "HF_ENDPOINT", "HF_HUB_OFFLINE")
+# No keys: whoever can open the dashboard can read a job's variables.
+_FORWARDED = (
+    "AWS_ENDPOINT_URL",
+    "AWS_ENDPOINT_URL_S3",
+    "AWS_REGION",
+    "AWS_DEFAULT_REGION",
+    "HF_ENDPOINT",
+    "HF_HUB_OFFLINE",
+)
 _UNLIMITED_NODES = 1000
 
 
@@ -54,7 +63,9 @@ def connected(address: str | None, dashboard: bool = False) -> Iterator[None]:
         try:
             yield
         finally:
-            ray.shutdown()
+            # Ray prints the warnings that it held back as repeats, and stdout may be JSON.
+            with redirect_stdout(io.StringIO()):
+                ray.shutdown()
 
 
 def check_shared(home: Folder) -> None:

@@ -11,8 +11,6 @@ from faultlens.distributed.resources import Plan
 from faultlens.search.sweep import Assignment
 from faultlens.search.trial import Seat, Trial
 
-_RESTARTS = 2
-
 
 def host_trial(config: dict[str, str], assignment: Assignment, plan: Plan) -> None:
     """Ray Train takes many seconds to start, so only a trial of several workers pays for it."""
@@ -22,13 +20,16 @@ def host_trial(config: dict[str, str], assignment: Assignment, plan: Plan) -> No
             _work(trial, assignment, plan, tune.report)
         else:
             _start_team(trial, assignment, plan)
-    except Exception as error:  # Whatever went wrong, the other trials go on.
+    except Exception as error:
+        # Tune tells a searcher only that a trial broke, so the reason goes first. Raising then
+        # discards this actor, whose memory or GPU may be in no state for another trial.
         reason = (str(error).strip() or repr(error)).splitlines()[-1]
-        tune.report(_as_result(trial.failed(reason)))
+        tune.report(_as_result(trial.changed(error=reason.rstrip(".") + ".")))
+        raise
 
 
 def _start_team(trial: Trial, assignment: Assignment, plan: Plan) -> None:
-    from ray.train import FailureConfig, RunConfig, ScalingConfig
+    from ray.train import RunConfig, ScalingConfig
     from ray.train.torch import TorchConfig, TorchTrainer
     from ray.tune.integration.ray_train import TuneReportCallback
 
@@ -52,7 +53,6 @@ def _start_team(trial: Trial, assignment: Assignment, plan: Plan) -> None:
             storage_path=storage.path,
             storage_filesystem=storage.filesystem,
             worker_runtime_env=no_lookups,  # type: ignore[call-arg]
-            failure_config=FailureConfig(max_failures=_RESTARTS),
             callbacks=[TuneReportCallback()],  # type: ignore[list-item]
         ),
     ).fit()

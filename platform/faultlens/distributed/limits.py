@@ -24,12 +24,14 @@ _NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 def limits(autoscaling: dict[str, Any]) -> bytes:
     """`autoscaling` is a launcher's configuration, or the one that Ray makes of a RayCluster."""
     config = autoscaler_pb2.ClusterConfig()  # type: ignore[attr-defined]
+    most = autoscaling["max_workers"]
     for name, kind in autoscaling["available_node_types"].items():
-        workers = min(kind["max_workers"], autoscaling["max_workers"])
+        is_head = name == autoscaling["head_node_type"]
+        workers = min(kind.get("max_workers", 0 if is_head else most), most)
         config.node_group_configs.add(
             name=name,
-            resources=kind["resources"],
-            max_count=workers + (name == autoscaling["head_node_type"]),
+            resources={key: int(amount) for key, amount in kind["resources"].items()},
+            max_count=workers + is_head,
         )
     return config.SerializeToString()
 

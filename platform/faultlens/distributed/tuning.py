@@ -12,9 +12,11 @@ from ray import tune
 from ray.tune.schedulers import ASHAScheduler, TrialScheduler
 from ray.tune.search import Searcher
 
+from faultlens.core.errors import FaultlensError
 from faultlens.distributed.cluster import environment
 from faultlens.distributed.hosts import host_trial
 from faultlens.distributed.resources import Plan
+from faultlens.reports.progress import say
 from faultlens.search.sweep import Assignment, Sweep
 from faultlens.search.trial import Trial
 
@@ -29,10 +31,14 @@ _SETTINGS = {
 }
 # How long past its deadline a trial may take to save, when another has already given a model.
 _GRACE_SECONDS = 3.0
+_DIED = "Its worker died, as when a node is lost or out of memory."
 
 
 class _Search(Searcher):
-    """Tune's `OptunaSearch` keeps its study in snapshots, which a kill leaves behind the truth."""
+    """Tune's `OptunaSearch` keeps its study in snapshots, which a kill leaves behind the truth.
+
+    A trial whose host is lost is suggested again, to Tune as a new one.
+    """
 
     def __init__(self, sweep: Sweep) -> None:
         super().__init__()
@@ -42,37 +48,41 @@ class _Search(Searcher):
     def suggest(self, trial_id: str) -> Any:
         trial = self._sweep.next()
         if trial is None:
-            return Searcher.FINISHED
+            return None if self._latest else Searcher.FINISHED
         self._latest[trial_id] = trial
         return {"trial": trial.model_dump_json()}
 
     def on_trial_result(self, trial_id: str, result: dict[str, Any]) -> None:
         if trial_id in self._latest:
-            self._note(trial_id, _record(result))
+            trial = self._latest[trial_id] = _record(result)
+            if trial.state != "running":
+                del self._latest[trial_id]
+            self._sweep.update(trial)
 
     def on_trial_complete(
         self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False
     ) -> None:
         if trial_id not in self._latest:
             return
-        trial = _record(result) if result else self._latest[trial_id]
-        if error:
-            trial = trial.failed("Its worker died, as when a node is lost or out of memory.")
-        elif trial.state == "running" and trial.history and not trial.leading:
-            trial = trial.changed(state="pruned")
-        self._note(trial_id, trial)
+        latest = self._latest.pop(trial_id)
+        trial = _record(result) if result else latest
+        if trial.state != "running":
+            self._sweep.update(trial)
+        elif trial.history and not trial.leading and not error:
+            self._sweep.update(trial.changed(state="pruned"))
+        elif self._sweep.lose(trial, reason := trial.error or _DIED):
+            say(f"trial {trial.id} stopped   {reason} It goes on as soon as there is room.")
+
+    @property
+    def making_first_model(self) -> bool:
+        seated = any(trial.seats for trial in self._latest.values())
+        return seated and not self._sweep.has_model
 
     def save_to_dir(self, *_: Any, **__: Any) -> None:
         """All state is in the run's folder."""
 
     def __getstate__(self) -> dict[str, Any]:
         return {}
-
-    def _note(self, trial_id: str, trial: Trial) -> None:
-        self._latest[trial_id] = trial
-        if trial.state != "running":
-            del self._latest[trial_id]
-        self._sweep.update(trial)
 
 
 class _Pruning(ASHAScheduler):
@@ -96,26 +106,22 @@ class _Pruning(ASHAScheduler):
 class _Overtime(tune.Stopper):
     """Trials keep the deadline themselves. This ends those that are still waiting for a node."""
 
-    def __init__(self, deadline: float | None) -> None:
-        self._deadline = deadline
-        self._saving_first_model = False
-        self._has_model = False
+    def __init__(self, deadline: float | None, search: _Search) -> None:
+        self._deadline, self._search = deadline, search
 
     def __call__(self, trial_id: str, result: dict[str, Any]) -> bool:
-        state = _record(result).state
-        self._has_model |= state == "complete"
-        self._saving_first_model = state == "running" and not self._has_model
         return False
 
     def stop_all(self) -> bool:
         late = self._deadline is not None and time.time() > self._deadline + _GRACE_SECONDS
-        return late and not self._saving_first_model
+        return late and not self._search.making_first_model
 
 
 def run_sweep(sweep: Sweep, assignment: Assignment, plan: Plan) -> None:
     # A trial that only drives Ray Train takes no CPU, or such trials could starve their workers.
     resources = plan.worker if plan.workers == 1 else {"CPU": 0, "memory": 1e6}
     trainable = tune.with_parameters(host_trial, assignment=assignment, plan=plan)
+    search = _Search(sweep)
     logging.getLogger("ray.tune").setLevel(logging.CRITICAL)
     with (
         TemporaryDirectory() as scratch,
@@ -123,20 +129,27 @@ def run_sweep(sweep: Sweep, assignment: Assignment, plan: Plan) -> None:
         redirect_stdout(io.StringIO()),
         warnings.catch_warnings(action="ignore"),
     ):
-        tune.Tuner(
+        tuner = tune.Tuner(
             tune.with_resources(trainable, tune.PlacementGroupFactory([resources])),
             tune_config=tune.TuneConfig(
-                search_alg=_Search(sweep),
+                search_alg=search,
                 scheduler=_Pruning(),
-                num_samples=len(sweep.waiting),
+                num_samples=-1,
                 max_concurrent_trials=plan.concurrent,
                 reuse_actors=plan.workers == 1,
                 trial_dirname_creator=lambda trial: trial.trial_id,
             ),
             run_config=tune.RunConfig(
-                storage_path=scratch, stop=_Overtime(assignment.deadline), verbose=0
+                storage_path=scratch, stop=_Overtime(assignment.deadline, search), verbose=0
             ),
-        ).fit()
+        )
+        try:
+            tuner.fit()
+        except tune.TuneError as error:
+            # Tune wraps whatever a searcher raises.
+            if isinstance(error.__context__, FaultlensError):
+                raise error.__context__ from None
+            raise
 
 
 def _record(result: dict[str, Any]) -> Trial:

@@ -19,7 +19,7 @@ from faultlens.core.config import Config
 from faultlens.core.errors import FaultlensError
 from faultlens.search.space import Space
 from faultlens.search.trial import Trial, winner
-from faultlens.store.folder import Folder
+from faultlens.store.folder import Folder, storing
 
 Record = TypeVar("Record", bound=Config)
 
@@ -78,7 +78,7 @@ class Run:
 
     def store(self) -> None:
         if not self.folder.names():
-            self.folder.write("run.json", self.request.model_dump_json(indent=2))
+            self._write(self.folder, "run.json", self.request.model_dump_json(indent=2))
 
     def trials(self) -> list[Trial]:
         return sorted(_read(Trial, self.folder / "trials"), key=lambda trial: trial.id)
@@ -97,17 +97,11 @@ class Run:
         return self.work(trial) / "model"
 
     def start(self, trial: Trial) -> None:
-        (self.folder / "started").write(f"{trial.id}.json", trial.model_dump_json())
+        self._write(self.folder / "started", f"{trial.id}.json", trial.model_dump_json())
 
     def finish(self, trial: Trial) -> None:
-        (self.folder / "trials").write(f"{trial.id}.json", trial.model_dump_json(indent=2))
-        self.checkpoints(trial).delete()
-        trials = self.trials()
-        best = winner(trials)
-        kept = (self.folder / "work").names()
-        for other in trials:
-            if other != best and str(other.id) in kept:
-                self.work(other).delete()
+        self._write(self.folder / "trials", f"{trial.id}.json", trial.model_dump_json(indent=2))
+        self.tidy()
 
     def registered(self) -> dict[int, int]:
         """The version number that each trial was registered under, by trial."""
@@ -115,8 +109,22 @@ class Run:
         return {int(trial): int(number) for trial, number in entries}
 
     def hand_over(self, trial: Trial, number: int) -> None:
-        (self.folder / "registered").write(f"{trial.id}.{number}")
-        self.work(trial).delete()
+        self._write(self.folder / "registered", f"{trial.id}.{number}")
+        self.tidy()
+
+    def tidy(self) -> None:
+        """Looks at every finished trial, so that it also clears what a kill left."""
+        trials, kept = self.trials(), (self.folder / "work").names()
+        best = winner(trials)
+        for trial in trials:
+            if str(trial.id) in kept:
+                needed = trial == best and trial.id not in self.registered()
+                (self.checkpoints(trial) if needed else self.work(trial)).delete()
+
+    @staticmethod
+    def _write(folder: Folder, name: str, content: str = "") -> None:
+        with storing(name, folder):
+            folder.write(name, content)
 
 
 def _read(kind: type[Record], folder: Folder, names: list[str] | None = None) -> list[Record]:
