@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 # Torch's idle threads spin. Left to spin for long, they starve each other as soon as another
 # program takes a core, and training slows many times over. This is read as torch is imported.
 os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+# Otherwise a download also tells the model hub about this machine's software.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 _MODULES = {
     "api.analysis": ("analyze", "load", "report"),

@@ -26,6 +26,24 @@ def test_trials_share_out_the_machines(cluster, trials, workers, gpu, expected):
 
 
 @pytest.mark.parametrize(
+    ("cpus", "cards", "trials", "workers", "gigabytes", "sharing", "concurrent"),
+    [
+        pytest.param(16, 1, 12, 1, 5, 4, 4, id="small trials share a card"),
+        pytest.param(16, 1, 12, 1, 30, 2, 2, id="as far as its memory goes"),
+        pytest.param(16, 1, 12, 1, 90, 1, 1, id="one that may not fit is still tried"),
+        pytest.param(2, 1, 12, 1, 5, 2, 2, id="and as far as its CPUs go"),
+        pytest.param(16, 4, 4, 1, 5, 1, 4, id="but not while another card is idle"),
+        pytest.param(16, 2, 12, 2, 5, 1, 1, id="nor as the workers of a team"),
+    ],
+)
+def test_a_card_is_shared(cpus, cards, trials, workers, gigabytes, sharing, concurrent):
+    chosen = plan([Nodes(cpus, cards, gpu_bytes=80 << 30)], trials, workers, None, gigabytes << 30)
+
+    assert (chosen.sharing, chosen.concurrent) == (sharing, concurrent)
+    assert chosen.worker["GPU"] * sharing <= 1
+
+
+@pytest.mark.parametrize(
     ("cluster", "workers", "gpu", "message"),
     [
         (LAPTOP, 1, True, "there is no GPU"),

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from faultlens.core.document import CAUSAL, Document, Span
 from faultlens.encoding.codecs import SentenceCodec, TagCodec
+from faultlens.encoding.codecs.causal import CERTAIN
 from faultlens.encoding.viterbi import Transitions
 from faultlens.models.presets import draft
 
@@ -123,6 +124,6 @@ def test_a_long_sentence_is_as_causal_as_its_most_causal_window(vocabulary):
     codec = SentenceCodec(vocabulary, draft({"preset": "bert", "max_tokens": 16}))
     text = "pump " * 20
     (example,) = codec.examples(Document("1", text, label=CAUSAL))
-    assert (len(example.windows), example.targets) == (2, [1])
+    assert (len(example.windows), example.targets) == (2, [CERTAIN])
     logits = [np.full((1, 1), logit, np.float32) for logit in (-1000, np.log(3))]
     assert codec.decode([codec.encode(text)], [logits]) == pytest.approx([0.75])

@@ -3,6 +3,7 @@ from itertools import pairwise, product
 import pytest
 import torch
 
+from faultlens.encoding.codecs.causal import CERTAIN
 from faultlens.encoding.tags import TagSet
 from faultlens.encoding.viterbi import best_paths
 from faultlens.encoding.windows import pad
@@ -63,6 +64,12 @@ def test_the_softmax_loss_leaves_padding_out():
 
 def test_a_text_is_taught_by_its_most_causal_window():
     scores = torch.tensor([-3.0, -1.0, 2.0]).view(3, 1, 1)
-    loss = SentenceHead(8, "mean", 0.0).loss(scores, targets([[1], [0]], owners=[0, 0, 1]))
+    loss = SentenceHead(8, "mean", 0.0).loss(scores, targets([[CERTAIN], [0]], owners=[0, 0, 1]))
     causal = scores.flatten().sigmoid()
     torch.testing.assert_close(loss, -(causal[1].log() + (1 - causal[2]).log()))
+
+
+def test_a_teachers_doubt_is_learnt_as_that_doubt():
+    scores = torch.tensor(0.25).logit().view(1, 1, 1).requires_grad_()
+    SentenceHead(8, "mean", 0.0).loss(scores, targets([[CERTAIN // 4]], owners=[0])).backward()
+    assert scores.grad.item() == pytest.approx(0, abs=1e-6)

@@ -5,10 +5,13 @@ import sys
 from pathlib import Path
 
 import pytest
+import torch
 
 import faultlens
 from faultlens.analysis.scoring import score
+from faultlens.inference.graph import Graph, probe
 from faultlens.inference.model import open_predictor
+from faultlens.models.network import Network
 from faultlens.training import export, quantise
 
 SENTENCES = ["Pump", "The seal leaked because of fatigue at unit 3.", "The valve seized and " * 9]
@@ -75,3 +78,17 @@ def test_a_graph_answers_with_no_torch_and_no_telemetry(train, tmp_path):
 
     assert subprocess.check_output([sys.executable, "-c", code], env=environment) == b"False\n"
     assert list(tmp_path.iterdir()) == []
+
+
+def test_int8_stays_close_when_a_few_channels_dwarf_the_rest(train, small_datasets):
+    folder, card = train("bert")
+    network = Network.load(folder, card.settings, card.labels).cpu()
+    for name, module in network.named_modules():
+        if name.endswith("LayerNorm"):
+            module.bias.data[:2] += torch.tensor([60, -40])
+    single = export._trace(network)
+    sample = export._sample(network.codec, small_datasets["causal"].train)
+    graphs = map(Graph, (single, quantise.quantised(single, sample)))
+    exact, small = (probe(network.codec, graph.score) for graph in graphs)
+
+    assert small == pytest.approx(exact, abs=0.05)

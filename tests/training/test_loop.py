@@ -153,7 +153,7 @@ def test_divergence_is_reported(make_loop):
 
 def test_a_batch_taken_in_parts_trains_as_it_does_whole(make_loop, monkeypatch):
     whole = answers(finish(make_loop(dropout=0)))
-    monkeypatch.setitem(loop._PASS_TOKENS, "cpu", 100)
+    monkeypatch.setitem(loop.PASS_TOKENS, "cpu", 100)
     torch.testing.assert_close(answers(finish(make_loop(dropout=0))), whole, atol=1e-3, rtol=0)
 
 

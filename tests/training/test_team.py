@@ -43,7 +43,7 @@ def train(choices: dict, team: Team, corpus: Path, bert: Path, electra: Path, xl
 def work(rank: int, folder: Path, *inputs: Path) -> None:
     Team.precision = torch.float32
     # So that the two workers take a batch in different numbers of parts.
-    loop._PASS_TOKENS["cpu"] = 60
+    loop.PASS_TOKENS["cpu"] = 60
     distributed.init_process_group("gloo", (folder / "meeting").as_uri(), rank=rank, world_size=2)
     team = Team(torch.device("cpu"), rank, 2)
     results = {name: train(choices, team, *inputs) for name, choices in RUNS.items()}

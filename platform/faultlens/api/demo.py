@@ -8,10 +8,10 @@ from faultlens.api.training import tune
 from faultlens.core.results import Analysis
 from faultlens.distributed import cluster
 from faultlens.models.checkpoints import locate
+from faultlens.models.presets import MINILM
 from faultlens.reports.progress import say
 from faultlens.serving.guard import api_key
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 REPORT = (
     "The cooling water pump tripped during startup. "
     "The pump failed because corrosion had weakened the shaft seal. "
@@ -23,7 +23,7 @@ _SWEEPS = {"ner": ("150s", 6), "causal": ("110s", 3)}
 
 def demo() -> Analysis:
     """Registers `demo-ner` and `demo-causal`, and returns their analysis of `REPORT`."""
-    locate(ENCODER)
+    locate(MINILM)
     with cluster.connected("local"):
         for step, (task, (budget, epochs)) in enumerate(_SWEEPS.items(), 1):
             say(f"\n[{step}/3] Searching for the best {task} model, for at most {budget}.")
@@ -32,7 +32,7 @@ def demo() -> Analysis:
                 "sample",
                 trials=4,
                 budget=budget,
-                encoder=ENCODER,
+                encoder=MINILM,
                 name=f"demo-{task}",
                 settings={"epochs": epochs},
             )

@@ -1,6 +1,6 @@
 """From data and a search space to a registered version."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,7 +36,11 @@ class Order:
     recall: float
 
 
-def fit(space: Space, order: Order, compute: Compute) -> Outcome:
+Enrich = Callable[[Dataset, Sequence[Document]], Dataset]
+
+
+def fit(space: Space, order: Order, compute: Compute, enrich: Enrich | None = None) -> Outcome:
+    """`enrich` can add to the training data, given it and the records kept for calibration."""
     if not 0 <= order.recall < 1:
         raise FaultlensError(
             f"--recall cannot be {order.recall:g}. Give a share below 1, such as 0.97, "
@@ -52,6 +56,8 @@ def fit(space: Space, order: Order, compute: Compute) -> Outcome:
         from faultlens.analysis.calibration import set_aside
 
         dataset, unseen = set_aside(dataset, order.recall)
+    if enrich:
+        dataset = enrich(dataset, unseen)
     proposer = Proposer(space, dataset)
     if not space.search:
         for idle in sorted(key for key in space.settings if not proposer.first.applies(key)):

@@ -8,12 +8,13 @@ from faultlens.core.document import Dataset
 from faultlens.core.errors import FaultlensError
 from faultlens.core.settings import Settings
 from faultlens.distributed.resources import Plan, plan, this_machine
-from faultlens.models.checkpoints import locate
+from faultlens.models.checkpoints import encoder_of
 from faultlens.reports.progress import TrialBars, say
 from faultlens.search.budget import Budget, flops
 from faultlens.search.proposals import Proposer
 from faultlens.search.run import Run
 from faultlens.search.sweep import Assignment, Sweep
+from faultlens.training.memory import gpu_bytes
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ def carry_out(run: Run, proposer: Proposer, dataset: Dataset, compute: Compute) 
             stack.enter_context(cluster.connected(compute.address))
             cluster.check_shared(run.home)
         nodes = this_machine() if local else cluster.cluster_nodes()
-        resources = plan(nodes, compute.trials, compute.workers, compute.gpu if neural else False)
+        needed = max(map(gpu_bytes, proposer.candidates()))
+        gpu = compute.gpu if neural else False
+        resources = plan(nodes, compute.trials, compute.workers, gpu, needed)
         if compute.budget:
             speed = resources.workers * flops(resources.cpus, resources.gpu)
             compute.budget.check(proposer.first, dataset, speed, team=resources.workers > 1)
@@ -76,8 +79,8 @@ def check_encoder(settings: Settings) -> None:
     if settings.encoder:
         from faultlens.models import pretrained
 
-        pretrained.load_vocabulary(locate(settings.encoder))
-        pretrained.load_model(locate(settings.encoder), settings.dropout)
+        pretrained.load_vocabulary(encoder_of(settings))
+        pretrained.load_model(encoder_of(settings), settings.dropout)
 
 
 def _run_here(sweep: Sweep, assignment: Assignment, resources: Plan) -> None:

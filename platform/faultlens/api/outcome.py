@@ -28,12 +28,23 @@ class TrialSummary(BaseModel):
     error: str | None
 
 
+class Against(BaseModel):
+    """A student beside its teacher, both as served here, on dev records that neither saw."""
+
+    ref: str
+    records: int
+    dev_f1: float
+    student_dev_f1: float
+    speedup: float
+
+
 class Outcome(BaseModel):
     best: Best
     trials: list[TrialSummary] = []
     run: str | None = None
     """The folder of the run's records."""
     notice: str | None = None
+    teacher: Against | None = None
 
 
 def outcome_of(run: Run, best: Trial, version: Version, live: bool) -> Outcome:

@@ -1,11 +1,17 @@
 """Whether a new version may replace the live one without anyone looking."""
 
 from faultlens.analysis.scoring import score
-from faultlens.core.document import Dataset
+from faultlens.core.document import Dataset, Document
 from faultlens.data.splits import group_key
 from faultlens.inference.model import Model
 from faultlens.store.card import trained_groups
 from faultlens.store.registry import Registry, Version
+
+
+def unseen_dev(dataset: Dataset, *versions: Version) -> list[Document]:
+    """The dev records on which these can be compared, since none of them trained on those."""
+    seen = set[str]().union(*(trained_groups(version.folder) for version in versions))
+    return [document for document in dataset.dev if group_key(document) not in seen]
 
 
 def promote_if_no_worse(registry: Registry, name: str, new: Version, dataset: Dataset) -> str:
@@ -16,8 +22,7 @@ def promote_if_no_worse(registry: Registry, name: str, new: Version, dataset: Da
     stays = f"{live.ref} stays live"
     if (live.card.labels, live.card.language) != (new.card.labels, new.card.language):
         return f"{stays}: {new.ref} has other labels or another language."
-    seen = trained_groups(live.folder) | trained_groups(new.folder)
-    fair = [document for document in dataset.dev if group_key(document) not in seen]
+    fair = unseen_dev(dataset, live, new)
     before, after = (score(Model.load(v).predictor, dataset.task, fair) for v in (live, new))
     if not after.support:
         return f"{stays}: there is no labelled dev data that neither version trained on."

@@ -20,6 +20,7 @@ for command in (
     serving.demo,
     training.train,
     training.tune,
+    training.compress,
     evaluation.evaluate,
     evaluation.compare,
     analyze.analyze,

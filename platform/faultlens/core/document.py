@@ -46,6 +46,18 @@ class Document:
     """Pages that have no text layer."""
     unread_columns: tuple[str, ...] = ()
     """Other columns of its row that hold prose, when nobody said which to read."""
+    probability: float | None = None
+    """That it is causal, when a model gave its label."""
+
+
+@dataclass(frozen=True, slots=True)
+class Teacher:
+    """The model that labelled some of a student's training records."""
+
+    ref: str
+    records: int
+    groups: frozenset[str]
+    """The hashed groups that it trained on, which its student has as good as seen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,3 +75,4 @@ class Dataset:
     """A hash of both splits' texts and labels."""
     notice: str | None = None
     """What anyone who reads a model's answers must know about its training data."""
+    teacher: Teacher | None = None

@@ -24,6 +24,8 @@ class Settings(Config):
     seed: int = Field(0, ge=0, lt=2**32)
 
     encoder: str | None = None
+    layers: int = Field(0, ge=0)
+    """How many of the encoder's layers are kept, from the bottom. 0 keeps all."""
     frozen_layers: int = Field(0, ge=0)
     frozen_words: bool = True
     rmsnorm: bool = False
@@ -86,7 +88,7 @@ class Settings(Config):
         match name:
             case "preset" | "recipe" | "task" | "family" | "seed":
                 return True
-            case "encoder" | "encoder_lr" | "frozen_layers" | "rmsnorm" | "swiglu":
+            case "encoder" | "encoder_lr" | "layers" | "frozen_layers" | "rmsnorm" | "swiglu":
                 return pretrained
             case "frozen_words":
                 return pretrained and not self.frozen_layers

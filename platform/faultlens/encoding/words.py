@@ -89,6 +89,10 @@ class Vocabulary:
         return tuple(index for index in ids if index != self._lone_space) or (self._unknown,)
 
 
+def word_bounds(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _WORD.finditer(text)]
+
+
 def count_words(text: str) -> int:
     return len(_WORD.findall(text))
 

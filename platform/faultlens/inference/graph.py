@@ -45,8 +45,11 @@ class Graph:
 
     def score(self, windows: Sequence[Window]) -> Floats:
         """[batch, slots, outputs]"""
+        return self.run(windows)[0]
+
+    def run(self, windows: Sequence[Window], outputs: list[str] | None = None) -> list[Floats]:
         feed = zip(INPUTS, arrays(windows), strict=True)
-        return self._session.run(None, {name: v for name, v in feed if name in self._read})[0]
+        return self._session.run(outputs, {name: v for name, v in feed if name in self._read})
 
     def predictor(self, codec: Codec[Any], threads: int) -> NeuralPredictor[Any]:
         return NeuralPredictor(codec, self.score, _TOKENS, threads)

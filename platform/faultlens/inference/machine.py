@@ -18,3 +18,10 @@ def gpus() -> int:
     import torch
 
     return torch.cuda.device_count()
+
+
+def gpu_bytes() -> int:
+    """The memory of the smallest GPU, given that there is one."""
+    import torch
+
+    return min(torch.cuda.get_device_properties(index).total_memory for index in range(gpus()))

@@ -22,14 +22,14 @@ class Model:
     predictor: Predictor
 
     @classmethod
-    def load(cls, version: Version, threads: int | None = None) -> "Model":
+    def load(cls, version: Version, threads: int | None = None, gpu: bool = True) -> "Model":
         """`threads` limits the process's arithmetic to its share of the machine."""
         with TemporaryDirectory() as copy:
             if not version.folder.local:
                 version.folder.copy_to(Folder.at(copy))
             model = version.folder.local or Path(copy)
             verify(model, version.card)
-            return cls(version.ref, version.card, open_predictor(model, version.card, threads))
+            return cls(version.ref, version.card, open_predictor(model, version.card, threads, gpu))
 
     def predict(self, sentences: Sequence[str]) -> list[Any]:
         """For each sentence, its spans (NER) or the probability that it is causal."""
@@ -42,7 +42,9 @@ class Model:
         return self.predictor.name_of(entity) if isinstance(self.predictor, Glossary) else None
 
 
-def open_predictor(model: Path, card: Card, threads: int | None = None) -> Predictor:
+def open_predictor(
+    model: Path, card: Card, threads: int | None = None, gpu: bool = True
+) -> Predictor:
     """Each family's libraries take seconds to import, so only the one in use is."""
     if card.settings.family == "keywords":
         return Keywords()
@@ -52,7 +54,7 @@ def open_predictor(model: Path, card: Card, threads: int | None = None) -> Predi
         from faultlens.models.classic import Classic
 
         return Classic.load(model, card.settings)
-    if card.form and not gpus():
+    if card.form and not (gpu and gpus()):
         from faultlens.inference.graph import load_graph
 
         if graph := load_graph(model, card.settings, card.labels, threads or cores()):

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from faultlens.core.settings import Settings
 # Post-norm encoders with BERT's modules. Only these can be split at a layer or converted.
 BERT_LIKE = ("bert", "electra", "roberta", "xlm-roberta")
 
+_DEPTH = ("num_hidden_layers", "n_layer", "n_layers")
 _SMALL_FILES = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model"]
 _WEIGHTS = ("model*.safetensors*", "pytorch_model*.bin*")
 
@@ -30,11 +31,23 @@ class Checkpoint:
 
     @property
     def depth(self) -> int:
-        return self._size("num_hidden_layers", "n_layer", "n_layers")
+        return self._size(*_DEPTH)
 
     @property
     def width(self) -> int:
         return self._size("hidden_size", "d_model", "dim")
+
+    @property
+    def layer_weights(self) -> int:
+        """About how many its layers hold. Reading a token takes two operations for each."""
+        return 12 * self.width**2 * self.depth
+
+    def cut(self, layers: int) -> "Checkpoint":
+        """Its lowest `layers` alone, or with 0, all of it."""
+        if layers > self.depth:
+            raise FaultlensError(f"layers cannot be {layers}: {self.name} has {self.depth}.")
+        kept = {key: layers for key in _DEPTH if layers and key in self.config}
+        return replace(self, config=self.config | kept)
 
     def swiglu_width(self, multiple: int) -> int:
         return swiglu_width(self._size("intermediate_size"), multiple)
@@ -44,7 +57,7 @@ class Checkpoint:
         if settings.frozen_layers > self.depth:
             raise FaultlensError(
                 f"frozen_layers cannot be {settings.frozen_layers}: "
-                f"{self.name} has {self.depth} layers."
+                f"{self.name} has {self.depth} layers{' kept' * bool(settings.layers)}."
             )
         kind = self.config["model_type"]
         if (settings.rmsnorm or settings.swiglu) and kind not in BERT_LIKE:
@@ -92,6 +105,10 @@ def locate(name: str) -> Checkpoint:
     except (OSError, ValueError, TypeError) as error:
         raise cannot_load(name, "it has no valid config.json") from error
     return Checkpoint(name, folder, config)
+
+
+def encoder_of(settings: Settings) -> Checkpoint:
+    return locate(str(settings.encoder)).cut(settings.layers)
 
 
 def cannot_load(name: str, reason: object) -> FaultlensError:

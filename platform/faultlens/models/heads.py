@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torchcrf import CRF
 
+from faultlens.encoding.codecs.causal import CERTAIN
 from faultlens.encoding.tags import TagSet
 from faultlens.encoding.viterbi import Transitions
 
@@ -105,3 +106,8 @@ class SentenceHead(Head):
         zeros = scores.new_zeros(len(targets.values))
         best = zeros.scatter_reduce(0, targets.owners, scores.flatten(), "amax", include_self=False)
         return torch.stack([zeros, best], dim=1)
+
+    def loss(self, scores: Tensor, targets: Targets) -> Tensor:
+        return functional.binary_cross_entropy_with_logits(
+            self.logits(scores, targets)[:, 1], targets.values[:, 0] / CERTAIN, reduction="sum"
+        )

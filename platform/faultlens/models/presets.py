@@ -14,6 +14,7 @@ from faultlens.models.checkpoints import Checkpoint, locate
 Values = Mapping[str, Any]
 Encoders = Mapping[Language, str]
 
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 BERT: Encoders = {"en": "google-bert/bert-base-cased", "zh": "google-bert/bert-base-chinese"}
 ELECTRA: Encoders = {
     "en": "google/electra-base-discriminator",
@@ -107,7 +108,7 @@ def settle(choices: Values, dataset: Dataset) -> Settings:
             f"{settings.preset} has no encoder for this data's language ({dataset.language}). "
             "Give one with --encoder, or use the preset bert."
         )
-    checkpoint = locate(encoder)
+    checkpoint = locate(encoder).cut(settings.layers)
     settings = draft(
         {**choices, "encoder": checkpoint.name}, _recommended(checkpoint, dataset, settings)
     )
@@ -118,7 +119,7 @@ def _recommended(checkpoint: Checkpoint, dataset: Dataset, settings: Settings) -
     small, tags = checkpoint.width <= 512, settings.task == "ner"
     return {
         "encoder_lr": 8e-5 if not small else 2e-4 if tags else 6e-5,
-        "frozen_layers": 0 if small else checkpoint.depth // 2,
+        "frozen_layers": 0 if small or settings.layers else checkpoint.depth // 2,
         "epochs": _epochs(dataset, settings, steps=500, least=3 if tags else 2),
         **_spans(dataset, settings),
     }

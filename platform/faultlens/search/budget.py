@@ -9,7 +9,7 @@ from math import ceil
 from faultlens.core.document import Dataset, Document, Language
 from faultlens.core.errors import FaultlensError
 from faultlens.core.settings import Settings
-from faultlens.models.checkpoints import locate
+from faultlens.models.checkpoints import encoder_of
 
 _UNITS = {"s": 1, "m": 60, "h": 3600}
 # Kept back for registering the winner and stopping Ray.
@@ -75,7 +75,7 @@ def _least_arithmetic(settings: Settings, dataset: Dataset) -> float:
         return 0.0
     epoch, dev = (_forward(settings, s, dataset.language) for s in (dataset.train, dataset.dev))
     step = epoch / len(dataset.train) * settings.batch_size
-    trained = 1 - settings.frozen_layers / locate(settings.encoder).depth
+    trained = 1 - settings.frozen_layers / encoder_of(settings).depth
     passes = (1 + 2 * trained) * (2 if settings.rdrop_alpha else 1)
     conversion = 24_000 * _per_token(settings) * settings.swiglu
     return LEAST_STEPS * step * passes + dev + conversion
@@ -87,7 +87,4 @@ def _forward(settings: Settings, documents: Sequence[Document], language: Langua
 
 
 def _per_token(settings: Settings) -> float:
-    if not settings.encoder:
-        return 0.0
-    checkpoint = locate(settings.encoder)
-    return 24 * checkpoint.width**2 * checkpoint.depth
+    return 2 * encoder_of(settings).layer_weights if settings.encoder else 0.0

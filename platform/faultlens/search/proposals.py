@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 
 from faultlens.core.document import Dataset
 from faultlens.core.settings import Settings
-from faultlens.models.checkpoints import locate
+from faultlens.models.checkpoints import encoder_of
 from faultlens.models.presets import draft, settle
 from faultlens.search.space import Around, Dimension, Range, Space
 from faultlens.search.trial import Trial
@@ -96,10 +96,10 @@ def _distribution(name: str, dimension: Dimension, first: Settings) -> BaseDistr
 def _distinct(name: str, choices: list[Any], first: Settings) -> list[Any]:
     """The choices that give different models on this encoder."""
     if first.encoder and name == "swiglu_multiple":
-        checkpoint = locate(first.encoder)
+        checkpoint = encoder_of(first)
         return list({checkpoint.swiglu_width(m): m for m in reversed(choices)}.values())[::-1]
     if first.encoder and name == "frozen_layers":
-        depth = locate(first.encoder).depth
+        depth = encoder_of(first).depth
         return sorted({first.frozen_layers, *(layers for layers in choices if layers < depth)})
     return choices
 

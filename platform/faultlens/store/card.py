@@ -46,11 +46,16 @@ class TrainingData(Config):
     train_records: int
     dev_records: int
     notice: str | None
+    teacher: str | None = None
+    taught_records: int = 0
+    """How many of the training records the teacher labelled."""
 
     def __str__(self) -> str:
         if not self.train_records:
             return f"{self.source}: a rule, trained on no records"
-        return f"{self.source}: {self.train_records:,} training, {self.dev_records:,} dev records"
+        records = f"{self.train_records:,} training, {self.dev_records:,} dev records"
+        taught = f"; {self.taught_records:,} were model-labelled by {self.teacher}"
+        return f"{self.source}: {records}{taught if self.teacher else ''}"
 
 
 class Band(Config):
@@ -106,7 +111,9 @@ def write_card(
     model: Path, settings: Settings, dataset: Dataset, dev: Counts | None, bilingual: bool = False
 ) -> None:
     """Describe and seal a folder that a model has been saved to."""
-    (model / TRAINED_ON).write_text(json.dumps(sorted(set(map(group_key, dataset.train)))))
+    teacher = dataset.teacher
+    groups = {*map(group_key, dataset.train), *(teacher.groups if teacher else ())}
+    (model / TRAINED_ON).write_text(json.dumps(sorted(groups)))
     card = Card(
         format=FORMAT,
         created=datetime.now(UTC).replace(microsecond=0),
@@ -122,6 +129,8 @@ def write_card(
             train_records=len(dataset.train),
             dev_records=len(dataset.dev),
             notice=dataset.notice,
+            teacher=teacher.ref if teacher else None,
+            taught_records=teacher.records if teacher else 0,
         ),
     )
     seal(model, card)

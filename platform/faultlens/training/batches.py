@@ -6,6 +6,8 @@ import numpy as np
 
 from faultlens.encoding.codecs import Example
 
+# By device. A batch longer than this goes through in parts, which bounds memory.
+PASS_TOKENS = {"cpu": 2048, "cuda": 4096}
 # Examples are sorted within pools of this many batches.
 _POOL = 50
 

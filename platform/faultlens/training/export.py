@@ -2,18 +2,24 @@
 
 import io
 import json
+import random
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from faultlens.analysis.scoring import score
+from faultlens.core.document import Dataset, Document
 from faultlens.core.scores import Counts
+from faultlens.encoding.codecs import Codec
+from faultlens.encoding.windows import Window
 from faultlens.inference.graph import INPUTS, Graph, arrays, probe
 from faultlens.inference.machine import cores
-from faultlens.inference.predictor import Predictor
 from faultlens.models.network import Inputs, Network
 from faultlens.store.card import GRAPH, PROBE, Card, Form, Scores
 from faultlens.training.quantise import quantised
@@ -24,6 +30,8 @@ MAX_LOSS = 0.003
 _ROUNDING = 1e-3
 # One ONNX file holds at most 2 GiB.
 _MOST_PARAMETERS = 500_000_000
+# How much training text the ranges of int8 are measured on.
+_SAMPLE_TOKENS = 800
 
 
 class _Whole(nn.Module):
@@ -35,8 +43,8 @@ class _Whole(nn.Module):
         return self.network(Inputs(self.network.encoder.lower(ids, mask), mask, slots, slot_mask))
 
 
-def export(model: Path, card: Card, score: Callable[[Predictor], Counts]) -> Card:
-    """Add a graph to the folder, if one can stand in for the network. `score` is on dev data."""
+def export(model: Path, card: Card, dataset: Dataset) -> Card:
+    """Add a graph to the folder, if one can stand in for the network."""
     network = Network.load(model, card.settings, card.labels).cpu()
     codec, exact = network.codec, probe(network.codec, network.score)
     rounding = _ROUNDING * float(np.linalg.norm(exact))
@@ -44,26 +52,40 @@ def export(model: Path, card: Card, score: Callable[[Predictor], Counts]) -> Car
     def error(graph: Graph) -> float:
         return float(np.linalg.norm(probe(codec, graph.score) - exact))
 
-    def keep(form: Form, graph: bytes, tolerance: float, dev: Counts) -> Card:
+    def dev(graph: Graph) -> Counts:
+        return score(graph.predictor(codec, cores()), card.task, dataset.dev)
+
+    def keep(form: Form, graph: bytes, tolerance: float, counts: Counts) -> Card:
         (model / GRAPH).write_bytes(graph)
         (model / PROBE).write_text(json.dumps({"scores": exact.tolist(), "tolerance": tolerance}))
-        return card.model_copy(update={"form": form, "dev": Scores.of(dev)})
+        return card.model_copy(update={"form": form, "dev": Scores.of(counts)})
 
     if sum(weights.numel() for weights in network.parameters()) > _MOST_PARAMETERS:
         return card
     try:
         single = _trace(network)
-        if not error(Graph(single)) <= rounding:
+        if not error(large := Graph(single)) <= rounding:
             return card
     except Exception:  # Users bring any encoder, and some cannot be traced. Torch serves those.
         return card
-    if card.dev and (small := quantised(single)):
-        graph = Graph(small)
-        dev = score(graph.predictor(codec, cores()))
-        if dev.f1 >= card.dev.f1 - MAX_LOSS:
+    exactly = cache(lambda: dev(large))
+    if card.dev and (small := quantised(single, _sample(codec, dataset.train))):
+        counts = dev(graph := Graph(small))
+        # Training's score is the best of many and in its own precision, so it may be a lucky one.
+        if counts.f1 + MAX_LOSS >= card.dev.f1 or counts.f1 + MAX_LOSS >= exactly().f1:
             # Another CPU rounds otherwise, and so errs as much again.
-            return keep("int8", small, 3 * error(graph) + rounding, dev)
-    return keep("fp32", single, 3 * rounding, score(Graph(single).predictor(codec, cores())))
+            return keep("int8", small, 3 * error(graph) + rounding, counts)
+    return keep("fp32", single, 3 * rounding, exactly())
+
+
+def _sample(codec: Codec[Any], records: Sequence[Document]) -> Iterator[Window]:
+    room = _SAMPLE_TOKENS
+    for record in random.Random(0).sample(records, len(records)):
+        for example in codec.examples(record):
+            for window in example.windows:
+                yield window
+                if (room := room - len(window.ids)) <= 0:
+                    return
 
 
 def _trace(network: Network) -> bytes:

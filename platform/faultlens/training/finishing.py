@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from faultlens.analysis.calibration import calibrate
-from faultlens.analysis.scoring import score
 from faultlens.core.document import Dataset, Document
 from faultlens.inference.model import open_predictor
 from faultlens.store.card import read_card, seal
@@ -17,8 +16,8 @@ def finish(model: Path, dataset: Dataset, unseen: Sequence[Document], recall: fl
     if card.settings.neural:
         from faultlens.training.export import export
 
-        card = export(model, card, lambda predictor: score(predictor, card.task, dataset.dev))
+        card = export(model, card, dataset)
     if unseen:
-        band = calibrate(open_predictor(model, card), unseen, recall)
+        band = calibrate(open_predictor(model, card, gpu=False), unseen, recall)
         card = card.model_copy(update={"review": band})
     seal(model, card)

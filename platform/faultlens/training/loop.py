@@ -18,7 +18,7 @@ from faultlens.encoding.codecs import Example
 from faultlens.encoding.windows import by_token_budget
 from faultlens.inference.predictor import TORCH_TOKENS, NeuralPredictor
 from faultlens.store.folder import Folder
-from faultlens.training.batches import epoch_batches, tokens
+from faultlens.training.batches import PASS_TOKENS, epoch_batches, tokens
 from faultlens.training.checkpoints import read_checkpoint, write_checkpoint
 from faultlens.training.fitting import Progress
 from faultlens.training.objective import Objective, make_optimizer
@@ -28,8 +28,6 @@ from faultlens.training.team import Team
 
 CHECKPOINT_SECONDS = 120.0
 REPORT_SECONDS = 1.0
-# A batch longer than this goes through in parts, which bounds memory.
-_PASS_TOKENS = {"cpu": 2048, "cuda": 16384}
 
 
 class Loop:
@@ -117,7 +115,7 @@ class Loop:
         # A worker with no share still joins the exchange of gradients, and adds nothing to it.
         weight = bool(share) * team.size / sum(len(example.targets) for example in batch)
         share = share or batch[:1]
-        parts = list(by_token_budget([tokens(e) for e in share], _PASS_TOKENS[team.device.type]))
+        parts = list(by_token_budget([tokens(e) for e in share], PASS_TOKENS[team.device.type]))
         if not self.network.training:
             self.network.train()
         for part in parts:

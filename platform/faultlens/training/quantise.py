@@ -1,73 +1,156 @@
 """An ONNX graph's large matrix multiplications in 8-bit integers.
 
 ONNX Runtime's own dynamic quantisation takes one scale from a whole batch, so a sentence's answer
-would depend on its neighbours. Here each token has its own scale.
+would depend on its neighbours. Here a scale is either fixed or a token's own.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import onnx
-from onnx import NodeProto, numpy_helper
-from onnx.helper import make_node, make_opsetid
+from numpy.typing import ArrayLike
+from onnx import ModelProto, NodeProto, TensorProto, numpy_helper
+from onnx.helper import make_empty_tensor_value_info, make_node, make_opsetid
+
+from faultlens.encoding.windows import Floats, Window
+from faultlens.inference.graph import Graph
 
 # A smaller matrix, such as a head's, would lose precision and gain no time.
 LEAST_SIDE = 128
 # Weights take seven bits, since with eight a CPU that lacks VNNI overflows.
 _LARGEST_WEIGHT = 63
+_LARGEST_INPUT = 127
+_ZERO = np.uint8(128)
+_TINY = np.float32(1e-12)
+_GELU_DEPTH = np.float32(0.17)
 _RUNTIME_OPERATORS = "com.microsoft"
-_CONSTANTS = {
-    "int8/one": np.float32(1),
-    "int8/zero": np.uint8(128),
-    "int8/step": np.float32(1 / 127),
-    "int8/least": np.float32(1e-12),
-    "int8/last_axis": np.array([-1]),
-}
 
 
-def quantised(exact: bytes) -> bytes | None:
-    """`None` if the graph has no matrix that is large enough."""
+@dataclass(frozen=True)
+class _Input:
+    """A value in eight bits. It stands for `centre + bytes * steps`, times any `token_steps`."""
+
+    bytes: str
+    centre: Floats
+    steps: Floats
+    token_steps: str | None = None
+
+
+class _Builder:
+    def __init__(self, stored: dict[str, TensorProto]) -> None:
+        self.stored = stored
+        self.nodes: list[NodeProto] = []
+
+    def add(self, operator: str, *inputs: ArrayLike, output: str = "", domain: str = "") -> str:
+        """Gives the name of its output. An input is a name, or a value to store."""
+        output = output or f"int8/{len(self.nodes)}"
+        names = [given if isinstance(given, str) else self._store(given) for given in inputs]
+        self.nodes.append(make_node(operator, names, [output], domain=domain))
+        return output
+
+    def _store(self, value: ArrayLike) -> str:
+        name = f"int8/stored/{len(self.stored)}"
+        self.stored[name] = numpy_helper.from_array(np.asarray(value), name)
+        return name
+
+
+def quantised(exact: bytes, sample: Iterable[Window]) -> bytes | None:
+    """`None` if the graph has no matrix that is large enough. `sample` is of typical text."""
     model = onnx.load_from_string(exact)
     graph = model.graph
-    stored = {tensor.name: tensor for tensor in graph.initializer}
-    added = {name: np.asarray(value) for name, value in _CONSTANTS.items()}
-    nodes: list[NodeProto] = []
-    scaled: set[str] = set()
-    for node in graph.node:
-        weights = stored.get(node.input[1]) if node.op_type == "MatMul" else None
-        if weights is None or len(weights.dims) != 2 or min(weights.dims) < LEAST_SIDE:
-            nodes.append(node)
-            continue
-        rows, name = node.input
-        values = numpy_helper.to_array(weights)
-        scale = added[f"{name}/scale"] = np.abs(values).max(axis=0).clip(1e-12) / _LARGEST_WEIGHT
-        added[f"{name}/int8"] = np.round(values / scale).astype(np.int8)
-        if rows not in scaled:
-            nodes += _scale_each_row(rows)
-            scaled.add(rows)
-        nodes += _multiply(rows, name, node.output[0])
-    if not scaled:
+    built = _Builder({tensor.name: tensor for tensor in graph.initializer})
+
+    def is_large(node: NodeProto) -> bool:
+        weights = built.stored.get(node.input[1]) if node.op_type == "MatMul" else None
+        return weights is not None and len(weights.dims) == 2 and min(weights.dims) >= LEAST_SIDE
+
+    makers = {name: node.op_type for node in graph.node for name in node.output}
+    sources = {node.input[0]: makers.get(node.input[0]) for node in graph.node if is_large(node)}
+    if not sources:
         return None
-    read = {name for node in nodes for name in node.input}
-    kept = [tensor for tensor in graph.initializer if tensor.name in read]
-    kept += [numpy_helper.from_array(value, name) for name, value in added.items()]
+    normed = [name for name, maker in sources.items() if maker == "LayerNormalization"]
+    seen = dict(zip(normed, _observed(model, normed, sample), strict=True)) if normed else {}
+    sums = _biased(graph.node, built.stored)
+    inputs: dict[str, _Input] = {}
+    replaced: set[str] = set()
+    for node in graph.node:
+        if is_large(node):
+            (name, matrix), (product,) = node.input, node.output
+            weights = numpy_helper.to_array(built.stored[matrix])
+            if name in seen:
+                inputs[name] = _fixed(built, name, seen.pop(name))
+            elif name not in inputs:
+                inputs[name] = _by_token(built, name, len(weights), sources[name] == "Gelu")
+            bias, result = sums.get(product, (np.zeros(1, np.float32), product))
+            replaced.add(_multiply(built, inputs[name], weights, bias, result))
+        elif node.output[0] not in replaced:
+            built.nodes.append(node)
+    read = {name for node in built.nodes for name in node.input}
+    kept = [tensor for name, tensor in built.stored.items() if name in read]
     return onnx.helper.make_model(
-        onnx.helper.make_graph(nodes, graph.name, graph.input, graph.output, kept),
+        onnx.helper.make_graph(built.nodes, graph.name, graph.input, graph.output, kept),
         ir_version=model.ir_version,
         opset_imports=[*model.opset_import, make_opsetid(_RUNTIME_OPERATORS, 1)],
     ).SerializeToString()
 
 
-def _scale_each_row(rows: str) -> Iterator[NodeProto]:
-    yield make_node("Abs", [rows], [f"{rows}/size"])
-    yield make_node("ReduceMax", [f"{rows}/size", "int8/last_axis"], [f"{rows}/peak"])
-    yield make_node("Mul", [f"{rows}/peak", "int8/step"], [f"{rows}/step"])
-    yield make_node("Add", [f"{rows}/step", "int8/least"], [f"{rows}/scale"])
-    yield make_node("Div", [rows, f"{rows}/scale"], [f"{rows}/scaled"])
-    yield make_node("QuantizeLinear", [f"{rows}/scaled", "int8/one", "int8/zero"], [f"{rows}/int8"])
+def _fixed(built: _Builder, name: str, seen: Floats) -> _Input:
+    """A layer norm keeps its output's range whatever the text, so that can be measured once.
+
+    A few channels are always far from zero, and would use up the eight bits. So each is centred,
+    and one that is still wide gets coarser steps, though not so coarse as to swamp the weights.
+    """
+    low, high = seen.min(axis=0), seen.max(axis=0)
+    centre, reach = (high + low) / 2, (high - low) / 2 + _TINY
+    steps = np.sqrt(reach.clip(np.median(reach)) * reach.max()) / _LARGEST_INPUT
+    scaled = built.add("Mul", built.add("Sub", name, centre), 1 / steps)
+    return _Input(built.add("QuantizeLinear", scaled, np.float32(1), _ZERO), centre, steps)
 
 
-def _multiply(rows: str, weights: str, product: str) -> Iterator[NodeProto]:
-    inputs = [f"{rows}/int8", f"{weights}/int8", "int8/one", f"{weights}/scale", "int8/zero"]
-    yield make_node("MatMulIntegerToFloat", inputs, [f"{product}/raw"], domain=_RUNTIME_OPERATORS)
-    yield make_node("Mul", [f"{product}/raw", f"{rows}/scale"], [product])
+def _by_token(built: _Builder, name: str, width: int, from_gelu: bool) -> _Input:
+    """GELU is never far below zero, which saves a pass over the widest value of all."""
+    size = name if from_gelu else built.add("Abs", name)
+    peak = built.add("ReduceMax", size, np.array([-1]))
+    peak = built.add("Max", peak, _GELU_DEPTH if from_gelu else _TINY)
+    scaled = built.add("Mul", name, built.add("Reciprocal", peak))
+    step = np.float32(1 / _LARGEST_INPUT)
+    rounded = built.add("QuantizeLinear", scaled, step, _ZERO)
+    return _Input(rounded, np.zeros(width, np.float32), np.full(width, step), peak)
+
+
+def _multiply(built: _Builder, given: _Input, weights: Floats, bias: Floats, result: str) -> str:
+    values = weights * given.steps[:, None]
+    steps = np.abs(values).max(axis=0).clip(_TINY) / _LARGEST_WEIGHT
+    bias = given.centre @ weights + bias
+    rounded = np.round(values / steps).astype(np.int8)
+    product = "MatMulIntegerToFloat", given.bytes, rounded, np.float32(1), steps, _ZERO
+    if not given.token_steps:
+        return built.add(*product, "", bias, output=result, domain=_RUNTIME_OPERATORS)
+    scaled = built.add("Mul", built.add(*product, domain=_RUNTIME_OPERATORS), given.token_steps)
+    return built.add("Add", scaled, bias, output=result)
+
+
+def _observed(model: ModelProto, names: list[str], sample: Iterable[Window]) -> Iterator[Floats]:
+    """[tokens, channels] for each name. Windows go through alone, so that none is padding."""
+    outputs = model.graph.output
+    outputs.extend(map(make_empty_tensor_value_info, names))
+    watched = Graph(model.SerializeToString())
+    del outputs[-len(names) :]
+    for values in zip(*(watched.run([window], names) for window in sample), strict=True):
+        yield np.concatenate([rows.reshape(-1, rows.shape[-1]) for rows in values])
+
+
+def _biased(
+    nodes: Sequence[NodeProto], stored: dict[str, TensorProto]
+) -> dict[str, tuple[Floats, str]]:
+    """For each value that is only ever added to a stored vector: the vector, and the sum's name."""
+    readers = Counter(name for node in nodes for name in node.input)
+    return {
+        value: (numpy_helper.to_array(stored[bias]), node.output[0])
+        for node in nodes
+        if node.op_type == "Add"
+        for value, bias in (node.input, node.input[::-1])
+        if bias in stored and len(stored[bias].dims) == 1 and readers[value] == 1
+    }

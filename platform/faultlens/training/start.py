@@ -16,7 +16,7 @@ from faultlens.encoding.codecs import Example, make_codec
 from faultlens.encoding.windows import by_token_budget, pad
 from faultlens.encoding.words import Vocabulary
 from faultlens.models import pretrained, rs
-from faultlens.models.checkpoints import locate
+from faultlens.models.checkpoints import encoder_of
 from faultlens.models.encoders import Embeddings, Encoder, pretrained_encoder
 from faultlens.models.network import Network
 from faultlens.training.batches import epoch_batches, tokens
@@ -48,7 +48,7 @@ def prepare(settings: Settings, dataset: Dataset) -> Start:
 
 
 def _text_key(settings: Settings, dataset: Dataset) -> tuple[Any, ...]:
-    encoder = settings.encoder and locate(settings.encoder).identity
+    encoder = settings.encoder and encoder_of(settings).identity
     return dataset.fingerprint, len(dataset.train), dataset.task, encoder, settings.max_tokens
 
 
@@ -59,13 +59,13 @@ def _targets_key(settings: Settings, dataset: Dataset) -> tuple[Any, ...]:
 
 def _weights_key(settings: Settings, dataset: Dataset) -> tuple[Any, ...]:
     swiglu = settings.swiglu and settings.swiglu_multiple
-    return *_text_key(settings, dataset), settings.rmsnorm, swiglu
+    return *_text_key(settings, dataset), settings.layers, settings.rmsnorm, swiglu
 
 
 @cached(LRUCache(4), key=_targets_key)
 def _tokenize(settings: Settings, dataset: Dataset) -> tuple[Vocabulary, list[Example]]:
     if settings.encoder:
-        vocabulary = pretrained.load_vocabulary(locate(settings.encoder))
+        vocabulary = pretrained.load_vocabulary(encoder_of(settings))
     else:
         vocabulary = Vocabulary.learn(document.text for document in dataset.train)
     codec = make_codec(vocabulary, settings, dataset.labels)
@@ -97,7 +97,7 @@ def _sometimes_closed(record: Document) -> Document:
 
 
 def _load(settings: Settings, dataset: Dataset) -> Any:
-    model = pretrained.load_model(locate(str(settings.encoder)), settings.dropout)
+    model = pretrained.load_model(encoder_of(settings), settings.dropout)
     rs.convert(model, settings)
     if settings.swiglu:
         model.load_state_dict(_fitted_weights(settings, dataset))
@@ -106,7 +106,7 @@ def _load(settings: Settings, dataset: Dataset) -> Any:
 
 @cached(LRUCache(4), key=_weights_key)
 def _fitted_weights(settings: Settings, dataset: Dataset) -> dict[str, Tensor]:
-    model = pretrained.load_model(locate(str(settings.encoder)), settings.dropout)
+    model = pretrained.load_model(encoder_of(settings), settings.dropout)
     torch.manual_seed(0)
     rs.convert(model, settings, conversion_sample(_tokenize(settings, dataset)[1]))
     return model.state_dict()

@@ -10,6 +10,9 @@ from faultlens.data.sentences import split_sentences
 from faultlens.encoding.codecs.base import Codec, Encoded, Example
 from faultlens.encoding.windows import Floats
 
+# A sentence's target is its chance of being causal, in parts of this.
+CERTAIN = 10_000
+
 
 class SentenceCodec(Codec[float]):
     """A text is as causal as its most causal window, in training as in use."""
@@ -21,8 +24,9 @@ class SentenceCodec(Codec[float]):
     def examples(self, document: Document) -> Iterator[Example]:
         sentences = (document.text[start:end] for start, end in split_sentences(document.text))
         windows = [window for sentence in sentences for window in self.encode(sentence).windows]
+        chance = document.label == CAUSAL if document.probability is None else document.probability
         if windows:
-            yield Example(windows, [int(document.label == CAUSAL)])
+            yield Example(windows, [round(chance * CERTAIN)])
 
     def decode(self, sentences: Sequence[Encoded], scores: Sequence[list[Floats]]) -> list[float]:
         logits = [max((rows.item() for rows in found), default=-np.inf) for found in scores]
