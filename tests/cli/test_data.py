@@ -5,8 +5,9 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from faultlens.cli.data import app, read_options
+from faultlens.cli.data import READ_KEYS, app, read_options
 from faultlens.core.errors import FaultlensError
+from faultlens.data.options import ReadOptions
 
 RECORD = {
     "id": "7",
@@ -75,3 +76,7 @@ def test_a_wrong_read_option_is_explained(pair, message):
 def test_the_commands_are_declared_without_importing_any_reader():
     code = "import sys, faultlens.cli.data; print({'pyarrow', 'numpy', 'chardet'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_help_names_every_read_option():
+    assert READ_KEYS.split(", ") == list(ReadOptions.model_fields)

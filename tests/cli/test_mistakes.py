@@ -69,7 +69,10 @@ def test_serving_is_refused_on_a_taken_port_or_an_open_host_with_no_key(refusal,
 
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
-    [(["--help"], {"ray", "torch"}), (["train", "keywords", "--data", "sample"], {"ray"})],
+    [
+        (["--help"], {"ray", "torch", "pydantic"}),
+        (["train", "keywords", "--data", "sample"], {"ray"}),
+    ],
 )
 def test_commands_import_only_what_they_need(arguments, unwanted):
     command = [sys.executable, "-X", "importtime", "-m", "faultlens", *arguments]

@@ -12,12 +12,17 @@ from faultlens.cli.console import Json, err, out, print_json
 from faultlens.core.errors import FaultlensError
 from faultlens.data.corpora import CORPORA
 from faultlens.data.findings import by_kind
-from faultlens.data.options import ReadOptions
 
 if TYPE_CHECKING:
+    from faultlens.data.options import ReadOptions
     from faultlens.data.overview import Overview
 
 _SHOWN = 10
+# Asking `ReadOptions` would import pydantic, which takes as long as all the rest of --help.
+READ_KEYS = (
+    "text, label, group, id, causal, tag_names, label_depth, offsets, empty, encoding, separator, "
+    "dev_share"
+)
 
 app = typer.Typer(help="Fetch, check and convert labelled data.", no_args_is_help=True)
 
@@ -29,12 +34,14 @@ Read = Annotated[
     typer.Option(
         "--read",
         metavar="KEY=VALUE",
-        help=f"Say how to read an ambiguous file. Keys: {', '.join(ReadOptions.model_fields)}.",
+        help=f"Say how to read an ambiguous file. Keys: {READ_KEYS}.",
     ),
 ]
 
 
-def read_options(pairs: list[str] | None) -> ReadOptions:
+def read_options(pairs: list[str] | None) -> "ReadOptions":
+    from faultlens.data.options import ReadOptions
+
     for pair in pairs or ():
         if "=" not in pair:
             raise FaultlensError(f"--read {pair}: write key=value, as in --read text=Narrative.")
