@@ -6,9 +6,8 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
-
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def home() -> Path:
@@ -18,11 +17,24 @@ def home() -> Path:
     return folder
 
 
-def faultlens(command: str, as_json: bool = True) -> dict:
-    kept = home() / f"{hashlib.sha256(command.encode()).hexdigest()[:16]}.json"
-    if not kept.exists():
+def kept(key: str, measure: Callable[[], dict]) -> dict:
+    """Each result is stored, so a run that was stopped goes on from where it was."""
+    file = home() / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
+    if not file.exists():
+        file.write_text(json.dumps(measure() | {"command": key}))
+    return json.loads(file.read_text())
+
+
+def python(command: str) -> dict:
+    """What it printed, and unless that says otherwise, its wall time as `seconds`."""
+
+    def measure() -> dict:
         began = time.time()
-        arguments = [sys.executable, "-m", "faultlens", *command.split(), *["--json"] * as_json]
-        printed = json.loads(subprocess.check_output(arguments) or "{}")
-        kept.write_text(json.dumps(printed | {"command": command, "seconds": time.time() - began}))
-    return json.loads(kept.read_text())
+        printed = subprocess.check_output([sys.executable, *command.split()])
+        return {"seconds": time.time() - began} | json.loads(printed or "{}")
+
+    return kept(command, measure)
+
+
+def faultlens(command: str, as_json: bool = True) -> dict:
+    return python(f"-m faultlens {command}{' --json' * as_json}")

@@ -9,7 +9,9 @@ import json
 import sys
 from statistics import mean
 
-from commands import MINILM, faultlens, home
+from commands import faultlens, home
+
+from faultlens.models.presets import MINILM
 
 ROBERTA = "FacebookAI/roberta-base"
 FIVE_TYPES = "maintie --read label_depth=1"
