@@ -20,7 +20,7 @@ from faultlens.store.registry import Registry
 PEERS = Path(os.path.relpath(Path(__file__).with_name("peers")))
 # A peer's dev score is the best of dozens of scorings, and so is partly luck.
 TOLERANCE = {"search": 0.005, "recipe": 0.0}
-REPORTS, CLIENTS = 100, 8
+REPORTS, CLIENTS = 64, 8
 PRESETS = {"ner": "bert-crf", "causal": "bert"}
 
 
@@ -93,11 +93,13 @@ def serving(ner: Corpus, causal: Corpus, encoder: str) -> AbstractContextManager
 
 
 def refs_for(ner: Corpus, causal: Corpus, encoder: str) -> dict[str, str]:
-    return {corpus.task: trained(corpus, encoder, 0)["best"]["ref"] for corpus in (ner, causal)}
+    """Models that are only timed, for which one epoch is enough."""
+    return {c.task: trained(c, encoder, 0, " --set epochs=1")["best"]["ref"] for c in (ner, causal)}
 
 
-def trained(corpus: Corpus, encoder: str, seed: int) -> dict:
-    return faultlens(f"train {PRESETS[corpus.task]} {_options(corpus, encoder, seed, 'trained')}")
+def trained(corpus: Corpus, encoder: str, seed: int, more: str = "") -> dict:
+    options = _options(corpus, encoder, seed, "trained")
+    return faultlens(f"train {PRESETS[corpus.task]} {options}{more}")
 
 
 def _options(corpus: Corpus, encoder: str, seed: int, use: str) -> str:
