@@ -34,19 +34,25 @@ def serve(
     from faultlens.serving.app import PRIVATE_VARIABLES, running
 
     local = cluster.is_local(address)
-    if local or not port:
-        port = _free(host, port)
     with ExitStack() as stack:
+        if local or not port:
+            port = stack.enter_context(_reserve(host, port)).getsockname()[1]
         with cluster.environment(PRIVATE_VARIABLES if local else {}):
             stack.enter_context(cluster.connected(address))
         yield stack.enter_context(running(refs, host, port))
 
 
-def _free(host: str, port: int) -> int:
+def _reserve(host: str, port: int) -> socket.socket:
+    """Bound but not listening: Serve can share the port, and Ray's other parts cannot take it."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         with socket.create_server((host, port), family=family) as listener:
-            return listener.getsockname()[1]
+            address = listener.getsockname()
+        holder = socket.socket(family)
+        for sharing in (socket.SO_REUSEADDR, socket.SO_REUSEPORT):
+            holder.setsockopt(socket.SOL_SOCKET, sharing, 1)
+        holder.bind(address)
+        return holder
     except (OSError, OverflowError) as error:
         raise FaultlensError(
             f"Cannot listen on {host}:{port}: {error}. Choose another with --port."

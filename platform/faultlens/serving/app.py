@@ -90,6 +90,8 @@ def running(refs: Mapping[Task, str], host: str, port: int) -> Iterator[str]:
         yield f"http://{f'[{host}]' if ':' in host else host}:{port}"
     finally:
         serve.delete(NAME)
+        # Otherwise Serve would keep this cluster's controller for the process's next server.
+        serve.context._set_global_client(None)
 
 
 def _compose(folder: Folder, refs: Mapping[Task, str], sizing: Sizing) -> serve.Application:
