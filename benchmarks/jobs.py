@@ -50,7 +50,7 @@ def fitting(job: str, corpus: Corpus, encoder: str, seed: int) -> dict:
 
 
 def http(ner: Corpus, causal: Corpus, encoder: str, seed: int) -> dict:
-    """Weights do not change the speed, so every seed is one more timing of the same models."""
+    """Every seed is one more timing of the same models."""
     refs = refs_for(ner, causal, encoder)
     reports = causal.reports(REPORTS)
     sentences = [text[start:end] for text in reports for start, end in split_sentences(text)]
@@ -93,13 +93,11 @@ def serving(ner: Corpus, causal: Corpus, encoder: str) -> AbstractContextManager
 
 
 def refs_for(ner: Corpus, causal: Corpus, encoder: str) -> dict[str, str]:
-    """Models that are only timed, for which one epoch is enough."""
-    return {c.task: trained(c, encoder, 0, " --set epochs=1")["best"]["ref"] for c in (ner, causal)}
+    return {corpus.task: trained(corpus, encoder, 0)["best"]["ref"] for corpus in (ner, causal)}
 
 
-def trained(corpus: Corpus, encoder: str, seed: int, more: str = "") -> dict:
-    options = _options(corpus, encoder, seed, "trained")
-    return faultlens(f"train {PRESETS[corpus.task]} {options}{more}")
+def trained(corpus: Corpus, encoder: str, seed: int) -> dict:
+    return faultlens(f"train {PRESETS[corpus.task]} {_options(corpus, encoder, seed, 'trained')}")
 
 
 def _options(corpus: Corpus, encoder: str, seed: int, use: str) -> str:
