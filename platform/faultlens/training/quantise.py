@@ -5,8 +5,9 @@ would depend on its neighbours. Here a scale is either fixed or a token's own.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import onnx
@@ -21,18 +22,21 @@ from faultlens.inference.graph import Graph
 LEAST_SIDE = 128
 # Weights take seven bits, since with eight a CPU that lacks VNNI overflows.
 _LARGEST_WEIGHT = 63
-_LARGEST_INPUT = 127
-_ZERO = np.uint8(128)
+_TOP = 255
+_MIDDLE = 128
 _TINY = np.float32(1e-12)
-_GELU_DEPTH = np.float32(0.17)
+# GELU is never far below zero, so nearly all of its steps can lie above.
+_GELU_DEPTH, _GELU_ZERO = 0.17, 16
 _RUNTIME_OPERATORS = "com.microsoft"
 
 
 @dataclass(frozen=True)
 class _Input:
-    """A value in eight bits. It stands for `centre + bytes * steps`, times any `token_steps`."""
+    """A value in eight bits: `centre + (bytes - zero) * steps`, times any `token_steps`."""
 
     bytes: str
+    zero: np.uint8
+    mean: Floats
     centre: Floats
     steps: Floats
     token_steps: str | None = None
@@ -67,11 +71,12 @@ def quantised(exact: bytes, sample: Iterable[Window]) -> bytes | None:
         return weights is not None and len(weights.dims) == 2 and min(weights.dims) >= LEAST_SIDE
 
     makers = {name: node.op_type for node in graph.node for name in node.output}
-    sources = {node.input[0]: makers.get(node.input[0]) for node in graph.node if is_large(node)}
+    sources = {
+        node.input[0]: makers.get(node.input[0], "") for node in graph.node if is_large(node)
+    }
     if not sources:
         return None
-    normed = [name for name, maker in sources.items() if maker == "LayerNormalization"]
-    seen = dict(zip(normed, _observed(model, normed, sample), strict=True)) if normed else {}
+    seen = dict(zip(sources, _observed(model, list(sources), sample), strict=True))
     sums = _biased(graph.node, built.stored)
     inputs: dict[str, _Input] = {}
     replaced: set[str] = set()
@@ -79,10 +84,8 @@ def quantised(exact: bytes, sample: Iterable[Window]) -> bytes | None:
         if is_large(node):
             (name, matrix), (product,) = node.input, node.output
             weights = numpy_helper.to_array(built.stored[matrix])
-            if name in seen:
-                inputs[name] = _fixed(built, name, seen.pop(name))
-            elif name not in inputs:
-                inputs[name] = _by_token(built, name, len(weights), sources[name] == "Gelu")
+            if name not in inputs:
+                inputs[name] = _ROUNDINGS.get(sources[name], _by_token)(built, name, seen[name])
             bias, result = sums.get(product, (np.zeros(1, np.float32), product))
             replaced.add(_multiply(built, inputs[name], weights, bias, result))
         elif node.output[0] not in replaced:
@@ -104,28 +107,38 @@ def _fixed(built: _Builder, name: str, seen: Floats) -> _Input:
     """
     low, high = seen.min(axis=0), seen.max(axis=0)
     centre, reach = (high + low) / 2, (high - low) / 2 + _TINY
-    steps = np.sqrt(reach.clip(np.median(reach)) * reach.max()) / _LARGEST_INPUT
+    steps = np.sqrt(reach.clip(np.median(reach)) * reach.max()) / (_TOP - _MIDDLE)
     scaled = built.add("Mul", built.add("Sub", name, centre), 1 / steps)
-    return _Input(built.add("QuantizeLinear", scaled, np.float32(1), _ZERO), centre, steps)
+    zero = np.uint8(_MIDDLE)
+    rounded = built.add("QuantizeLinear", scaled, np.float32(1), zero)
+    return _Input(rounded, zero, seen.mean(axis=0), centre, steps)
 
 
-def _by_token(built: _Builder, name: str, width: int, from_gelu: bool) -> _Input:
-    """GELU is never far below zero, which saves a pass over the widest value of all."""
-    size = name if from_gelu else built.add("Abs", name)
-    peak = built.add("ReduceMax", size, np.array([-1]))
-    peak = built.add("Max", peak, _GELU_DEPTH if from_gelu else _TINY)
+def _by_token(built: _Builder, name: str, seen: Floats, gelu: bool = False) -> _Input:
+    zero = _GELU_ZERO if gelu else _MIDDLE
+    least = np.float32(_GELU_DEPTH * (_TOP - zero) / zero) if gelu else _TINY
+    size = name if gelu else built.add("Abs", name)
+    peak = built.add("Max", built.add("ReduceMax", size, np.array([-1])), least)
     scaled = built.add("Mul", name, built.add("Reciprocal", peak))
-    step = np.float32(1 / _LARGEST_INPUT)
-    rounded = built.add("QuantizeLinear", scaled, step, _ZERO)
-    return _Input(rounded, np.zeros(width, np.float32), np.full(width, step), peak)
+    step, mean = np.float32(1 / (_TOP - zero)), seen.mean(axis=0)
+    rounded = built.add("QuantizeLinear", scaled, step, np.uint8(zero))
+    ones = np.ones_like(mean)
+    return _Input(rounded, np.uint8(zero), mean, 0 * ones, step * ones, peak)
+
+
+_ROUNDINGS: dict[str, Callable[[_Builder, str, Floats], _Input]] = {
+    "LayerNormalization": _fixed,
+    "Gelu": partial(_by_token, gelu=True),
+}
 
 
 def _multiply(built: _Builder, given: _Input, weights: Floats, bias: Floats, result: str) -> str:
     values = weights * given.steps[:, None]
     steps = np.abs(values).max(axis=0).clip(_TINY) / _LARGEST_WEIGHT
-    bias = given.centre @ weights + bias
     rounded = np.round(values / steps).astype(np.int8)
-    product = "MatMulIntegerToFloat", given.bytes, rounded, np.float32(1), steps, _ZERO
+    # The bias makes up for what rounding the weights does to the mean input.
+    bias = bias + given.mean @ weights - (given.mean - given.centre) / given.steps @ rounded * steps
+    product = "MatMulIntegerToFloat", given.bytes, rounded, np.float32(1), steps, given.zero
     if not given.token_steps:
         return built.add(*product, "", bias, output=result, domain=_RUNTIME_OPERATORS)
     scaled = built.add("Mul", built.add(*product, domain=_RUNTIME_OPERATORS), given.token_steps)
