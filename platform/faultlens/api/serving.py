@@ -6,7 +6,6 @@ from contextlib import ExitStack, contextmanager
 
 from faultlens.core.errors import FaultlensError
 from faultlens.serving.guard import api_key, is_loopback
-from faultlens.store.card import verify
 from faultlens.store.folder import home
 from faultlens.store.registry import Registry
 
@@ -24,8 +23,9 @@ def serve(
     registry = Registry(home())
     refs = registry.choose(ner, causal)
     for version in map(registry.resolve, refs.values()):
+        # A remote one is left to its replica, to spare a download.
         if version.folder.local:
-            verify(version.folder.local, version.card)
+            version.check()
     if not is_loopback(host) and not api_key():
         raise FaultlensError(
             f"--host {host} would let other machines in. Set FAULTLENS_API_KEY to a secret first."

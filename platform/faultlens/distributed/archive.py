@@ -144,9 +144,9 @@ class _Parcel:
     def of(cls, version: Version, shared_disk: bool) -> "_Parcel":
         if shared_disk or not version.folder.local:
             return cls(version, {})
-        with version.checked():
-            names = version.folder.names()
-            return cls(version, {name: ray.put(version.folder.read(name)) for name in names})
+        version.check()
+        names = version.folder.names()
+        return cls(version, {name: ray.put(version.folder.read(name)) for name in names})
 
     def load(self, threads: int) -> Model:
         if not self.files:

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from faultlens.inference.machine import cores, gpus
 from faultlens.inference.predictor import TORCH_TOKENS, NeuralPredictor, Predictor
 from faultlens.models.glossary import Glossary
 from faultlens.models.keywords import Keywords
-from faultlens.store.card import Card, verify
-from faultlens.store.folder import Folder
+from faultlens.store.card import Card
 from faultlens.store.registry import Version
 
 
@@ -24,11 +22,7 @@ class Model:
     @classmethod
     def load(cls, version: Version, threads: int | None = None, gpu: bool = True) -> "Model":
         """`threads` limits the process's arithmetic to its share of the machine."""
-        with TemporaryDirectory() as copy:
-            if not version.folder.local:
-                version.folder.copy_to(Folder.at(copy))
-            model = version.folder.local or Path(copy)
-            verify(model, version.card)
+        with version.checked() as model:
             return cls(version.ref, version.card, open_predictor(model, version.card, threads, gpu))
 
     def predict(self, sentences: Sequence[str]) -> list[Any]:

@@ -59,6 +59,10 @@ class Version:
                 raise FaultlensError(str(error).replace(copy, str(self.folder))) from None
             yield model
 
+    def check(self) -> None:
+        with self.checked():
+            pass
+
 
 class Registry:
     def __init__(self, home: Folder) -> None:
@@ -139,8 +143,8 @@ class Registry:
         name, _, given = ref.partition(":")
         number = self._number(name, given or str(max(self.numbers(name), default="")))
         if number != self.history(name)[-1]:
-            with self.version(name, number).checked():
-                self._log(name, str(number))
+            self.version(name, number).check()
+            self._log(name, str(number))
         return self.version(name, number)
 
     def rollback(self, name: str) -> Version:
@@ -149,8 +153,8 @@ class Registry:
                 f"No earlier version of {name} has been live. "
                 f"Choose one with `faultlens models promote {name}:N`."
             )
-        with self.version(name, history[-2]).checked():
-            self._log(name, "back")
+        self.version(name, history[-2]).check()
+        self._log(name, "back")
         return self.live(name)
 
     def _number(self, name: str, given: str) -> int:
