@@ -97,7 +97,8 @@ def refs_for(ner: Corpus, causal: Corpus, encoder: str) -> dict[str, str]:
 
 
 def trained(corpus: Corpus, encoder: str, seed: int) -> dict:
-    return faultlens(f"train {PRESETS[corpus.task]} {_options(corpus, encoder, seed, 'trained')}")
+    options = _options(corpus, encoder, seed, "trained") + " --set epochs=1" * corpus.stands_in
+    return faultlens(f"train {PRESETS[corpus.task]} {options}")
 
 
 def _options(corpus: Corpus, encoder: str, seed: int, use: str) -> str:
