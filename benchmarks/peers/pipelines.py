@@ -37,6 +37,8 @@ def rate(encoder: str, sentences: list[str], dtype: str) -> float:
 if __name__ == "__main__":
     hf.logging.set_verbosity_error()
     hf.logging.disable_progress_bar()
+    # As faultlens does: cuDNN's attention builds a plan for each shape of batch.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     encoder, sentences = sys.argv[1], json.loads(Path(sys.argv[2]).read_bytes())
     half = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported()
     rates = {

@@ -199,6 +199,8 @@ def search(trainer: Trainer, seed: int) -> None:
 if __name__ == "__main__":
     hf.logging.set_verbosity_error()
     hf.logging.disable_progress_bar()
+    # As faultlens does: cuDNN's attention builds a plan for each shape of batch.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     job, encoder, seed, *files = sys.argv[1:]
     with TemporaryDirectory() as scratch:
         print(json.dumps(run(job, encoder, int(seed), list(map(Path, files)), scratch)))

@@ -1,4 +1,5 @@
 import pytest
+import torch
 
 from faultlens.inference.predictor import NeuralPredictor
 from faultlens.models.network import Network
@@ -25,3 +26,18 @@ def test_a_loaded_network_answers_exactly_as_the_saved_one(
     )
     assert any(before)
     assert before == after
+
+
+def test_no_layer_takes_the_attention_that_plans_for_each_shape(small_datasets, tiny_electra):
+    dataset = small_datasets["ner"]
+    choices = {"preset": "bert-crf", "encoder": str(tiny_electra), "frozen_layers": 1}
+    network = prepare(settle(choices, dataset), dataset).network.ready()
+    allowed = []
+    for layer in network.encoder.model.encoder.layer:
+        layer.register_forward_hook(
+            lambda *_: allowed.append(torch.backends.cuda.cudnn_sdp_enabled())
+        )
+    network.score(network.codec.encode(SENTENCES[0]).windows)
+
+    assert allowed == [False, False]
+    assert torch.backends.cuda.cudnn_sdp_enabled()

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from faultlens.core.settings import Settings
 from faultlens.encoding.codecs import Codec, SpanCodec, TagCodec, make_codec
@@ -21,6 +22,8 @@ from faultlens.models.heads import CrfHead, Head, SentenceHead, SpanHead
 from faultlens.store.card import WEIGHTS
 
 _ENCODER = "encoder.json"
+# Not cuDNN's, which newer GPUs prefer. It builds a plan for each shape, and few batches share one.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 Lower = Callable[[Sequence[Window]], Tensor]
 
@@ -44,6 +47,7 @@ class Network(nn.Module):
         self.context = make_context(encoder.size, codec.settings)
         self.head = _make_head(self.context.size, codec)
 
+    @sdpa_kernel(_ATTENTION)
     def forward(self, inputs: Inputs) -> Tensor:
         """[batch, slots, outputs]"""
         hidden = select(self.encoder(inputs.features, inputs.mask), inputs.slots)
@@ -57,6 +61,7 @@ class Network(nn.Module):
         values, mask = pad(rows)
         return torch.from_numpy(values).to(self.device), torch.from_numpy(mask).to(self.device)
 
+    @sdpa_kernel(_ATTENTION)
     def lower(self, windows: Sequence[Window]) -> Tensor:
         return self.encoder.lower(*self.padded([window.ids for window in windows]))
 
