@@ -21,6 +21,7 @@ PEERS = Path(os.path.relpath(Path(__file__).with_name("peers")))
 # A peer's dev score is the best of dozens of scorings, and so is partly luck.
 TOLERANCE = {"search": 0.005, "recipe": 0.0}
 REPORTS, CLIENTS = 64, 8
+TIMED_SECONDS = 10
 PRESETS = {"ner": "bert-crf", "causal": "bert"}
 
 
@@ -117,8 +118,9 @@ def _on_cpu(ref: str, corpus: Corpus) -> dict:
     def measure() -> dict:
         predictor = Model.load(Registry(Folder.at(home())).resolve(ref), gpu=False).predictor
         score(predictor, corpus.task, corpus.splits["dev"][:100])
-        began = time.perf_counter()
-        f1 = score(predictor, corpus.task, corpus.splits["test"]).f1
-        return {"f1": f1, "seconds": time.perf_counter() - began}
+        began, rounds = time.perf_counter(), 0
+        while time.perf_counter() - began < TIMED_SECONDS:
+            f1, rounds = score(predictor, corpus.task, corpus.splits["test"]).f1, rounds + 1
+        return {"f1": f1, "seconds": (time.perf_counter() - began) / rounds}
 
     return kept(f"time {ref}", measure)
