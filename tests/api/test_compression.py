@@ -5,6 +5,7 @@ import pytest
 import faultlens
 from faultlens import FaultlensError
 from faultlens.data.splits import group_key
+from faultlens.models.students import student_of
 from faultlens.store.card import trained_groups
 from faultlens.store.folder import home
 from faultlens.store.registry import Registry
@@ -75,6 +76,14 @@ def test_a_student_counts_as_having_seen_what_its_teacher_saw(teach, small_corpu
     faultlens.compress("causal", half, settings={"epochs": 1})
 
     assert seen_by("causal:1") <= seen_by("causal:2")
+
+
+@pytest.mark.parametrize(
+    ("choices", "rate"), [({}, 3e-4), ({"layers": 2}, None), ({"encoder_lr": 1e-5}, 1e-5)]
+)
+def test_only_the_default_shallow_tagger_is_given_a_higher_rate(teach, choices, rate):
+    teacher = faultlens.show(teach("bert-crf").best.ref).card
+    assert student_of(teacher, choices).get("encoder_lr") == rate
 
 
 def test_a_model_with_no_encoder_is_refused(small_corpus):

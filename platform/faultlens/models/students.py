@@ -10,6 +10,8 @@ from faultlens.store.card import Card
 
 _NARROW = 512
 _SHRINKING = 6
+# So few layers must change far more than a whole encoder's do.
+_SHALLOW_TAGGER_RATE = 3e-4
 
 
 def student_of(teacher: Card, choices: Mapping[str, Any]) -> dict[str, Any]:
@@ -28,6 +30,8 @@ def student_of(teacher: Card, choices: Mapping[str, Any]) -> dict[str, Any]:
             student |= {"encoder": MINILM}
         else:
             student |= {"encoder": encoder.name, "layers": max(encoder.depth // _SHRINKING, 1)}
+            if teacher.task == "ner" and "layers" not in choices:
+                student |= {"encoder_lr": _SHALLOW_TAGGER_RATE}
     student |= choices
     if draft(student).task != teacher.task:
         raise FaultlensError(
