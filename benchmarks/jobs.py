@@ -4,6 +4,7 @@ import json
 import os
 import time
 from contextlib import AbstractContextManager
+from itertools import product
 from pathlib import Path
 
 from clients import send
@@ -12,6 +13,7 @@ from corpus import Corpus
 
 import faultlens as api
 from faultlens.analysis.scoring import score
+from faultlens.core.scores import Counts
 from faultlens.data.sentences import split_sentences
 from faultlens.inference.model import Model
 from faultlens.store.folder import Folder
@@ -21,7 +23,7 @@ PEERS = Path(os.path.relpath(Path(__file__).with_name("peers")))
 # A peer's dev score is the best of dozens of scorings, and so is partly luck.
 TOLERANCE = {"search": 0.005, "recipe": 0.0}
 REPORTS, CLIENTS = 64, 8
-TIMED_SECONDS = 10
+TIMED_SECONDS, TURN = 20, 200
 PRESETS = {"ner": "bert-crf", "causal": "bert"}
 
 
@@ -81,12 +83,9 @@ def http(ner: Corpus, causal: Corpus, encoder: str, seed: int) -> dict:
 def compress(corpus: Corpus, encoder: str, seed: int) -> dict:
     teacher = trained(corpus, encoder, seed)["best"]["ref"]
     taught = faultlens(f"compress {teacher} {corpus.options} --seed {seed} --recall 0")
-    before, after = (_on_cpu(ref, corpus) for ref in (teacher, taught["best"]["ref"]))
-    return {
-        "ratio": before["seconds"] / after["seconds"],
-        "f1": after["f1"],
-        "peer_f1": before["f1"],
-    }
+    student = taught["best"]["ref"]
+    found = kept(f"time {teacher} {student}", lambda: _in_turns(teacher, student, corpus))
+    return {figure: found[figure] for figure in ("ratio", "f1", "peer_f1")}
 
 
 def serving(ner: Corpus, causal: Corpus, encoder: str) -> AbstractContextManager[str]:
@@ -112,15 +111,21 @@ def _test_f1(outcome: dict, corpus: Corpus) -> float:
     return faultlens(f"evaluate {outcome['best']['ref']} --data {corpus.files['test']}")["f1"]
 
 
-def _on_cpu(ref: str, corpus: Corpus) -> dict:
-    """The served form's F1 and time on the test split."""
-
-    def measure() -> dict:
-        predictor = Model.load(Registry(Folder.at(home())).resolve(ref), gpu=False).predictor
-        score(predictor, corpus.task, corpus.splits["dev"][:100])
-        began, rounds = time.perf_counter(), 0
-        while time.perf_counter() - began < TIMED_SECONDS:
-            f1, rounds = score(predictor, corpus.task, corpus.splits["test"]).f1, rounds + 1
-        return {"f1": f1, "seconds": (time.perf_counter() - began) / rounds}
-
-    return kept(f"time {ref}", measure)
+def _in_turns(teacher: str, student: str, corpus: Corpus) -> dict:
+    """The served forms on the test split, a part each in turn, as a machine's pace drifts."""
+    registry, test = Registry(Folder.at(home())), corpus.splits["test"]
+    models = {ref: Model.load(registry.resolve(ref), gpu=False) for ref in (teacher, student)}
+    seconds = dict.fromkeys(models, 0.0)
+    for model in models.values():
+        score(model.predictor, corpus.task, corpus.splits["dev"][:100])
+    while sum(seconds.values()) < TIMED_SECONDS:
+        counts = dict.fromkeys(models, Counts())
+        for first, ref in product(range(0, len(test), TURN), models):
+            began = time.perf_counter()
+            counts[ref] += score(models[ref].predictor, corpus.task, test[first : first + TURN])
+            seconds[ref] += time.perf_counter() - began
+    return {
+        "ratio": seconds[teacher] / seconds[student],
+        "f1": counts[student].f1,
+        "peer_f1": counts[teacher].f1,
+    }

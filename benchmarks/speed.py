@@ -19,7 +19,7 @@ from faultlens.models.presets import BERT, MINILM
 
 def rows(records: int | None) -> dict[str, Callable[[int], dict]]:
     orders, events = Corpus("mwo2kg", "ner", records), Corpus("lercause", "causal", records)
-    # No default was chosen on this one.
+    # Of all defaults, only a shallow student's learning rate was chosen on this one.
     rules, classes = (Corpus("zh-substation", task, records) for task in ("ner", "causal"))
     return {
         "search-mwo2kg-minilm": partial(fitting, "search", orders, MINILM),
