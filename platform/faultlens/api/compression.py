@@ -1,13 +1,12 @@
 """`compress`: a small student of a registered model. It is trained as any other model is."""
 
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from faultlens.analysis.scoring import score
+from faultlens.analysis.timing import in_turns
 from faultlens.api.fitting import Order, fit
 from faultlens.api.hosting import Compute, check_encoder
 from faultlens.api.outcome import Against, Outcome
@@ -31,7 +30,7 @@ from faultlens.training.distillation import fresh_sentences, labelled, variants
 
 MAX_SENTENCES = 200_000
 COPIES = 3
-_TIMED_SECONDS = 1.0
+_TIMED_SECONDS = 2.0
 
 
 def compress(
@@ -126,15 +125,12 @@ def _against(teacher: Version, student: Version, dataset: Dataset) -> Against | 
     if not fair:
         say(f"{teacher.ref} trained on every dev record, so the two cannot be compared.")
         return None
-
-    def measure(version: Version) -> tuple[float, float]:
-        predictor = Model.load(version).predictor
-        began, rounds = time.perf_counter(), 0
-        while not rounds or time.perf_counter() - began < _TIMED_SECONDS:
-            f1, rounds = score(predictor, dataset.task, fair).f1, rounds + 1
-        return f1, (time.perf_counter() - began) / rounds
-
-    (before, slow), (after, fast) = measure(teacher), measure(student)
+    predictors = [Model.load(version).predictor for version in (teacher, student)]
+    before, after = in_turns(predictors, dataset.task, fair, _TIMED_SECONDS)
     return Against(
-        ref=teacher.ref, records=len(fair), dev_f1=before, student_dev_f1=after, speedup=slow / fast
+        ref=teacher.ref,
+        records=len(fair),
+        dev_f1=before.f1,
+        student_dev_f1=after.f1,
+        speedup=before.seconds / after.seconds,
     )
