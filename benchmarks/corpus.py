@@ -22,10 +22,12 @@ class Corpus:
     task: Task
     records: int | None = None
     """About how many training records are kept. Dev and test data stay whole."""
+    brief: bool = False
+    """Whether its model is only timed, and so trains for one epoch."""
 
     @cached_property
     def splits(self) -> dict[str, list[Document]]:
-        own: Task = "ner" if self.stands_in else self.task
+        own: Task = "causal" if self.name == "lercause" else "ner"
         dataset, test = load_dataset(self.name, own, warn=_quiet), self._last_split(own)
         train, dev = list(dataset.train), list(dataset.dev)
         if test == dev:
@@ -34,7 +36,7 @@ class Corpus:
         if self.records:
             train = hold_out(train, self.records / len(train), "benchmark")[1]
         splits = {"train": train, "dev": dev, "test": test}
-        return _as_sentences(splits) if self.stands_in else splits
+        return splits if own == self.task else _as_sentences(splits)
 
     @cached_property
     def files(self) -> dict[str, Path]:
@@ -42,11 +44,6 @@ class Corpus:
         for side, file in files.items():
             file.write_text("".join(jsonl_lines(self.splits[side])), encoding="utf-8")
         return files
-
-    @property
-    def stands_in(self) -> bool:
-        """Whether its causal labels are made up, so that its model is good only for timing."""
-        return self.task == "causal" and self.name != "lercause"
 
     @property
     def key(self) -> str:

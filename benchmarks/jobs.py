@@ -4,7 +4,6 @@ import json
 import os
 import time
 from contextlib import AbstractContextManager
-from itertools import product
 from pathlib import Path
 
 from clients import send
@@ -12,8 +11,7 @@ from commands import faultlens, home, kept, python
 from corpus import Corpus
 
 import faultlens as api
-from faultlens.analysis.scoring import score
-from faultlens.core.scores import Counts
+from faultlens.analysis.timing import in_turns
 from faultlens.data.sentences import split_sentences
 from faultlens.inference.model import Model
 from faultlens.store.folder import Folder
@@ -21,35 +19,33 @@ from faultlens.store.registry import Registry
 
 PEERS = Path(os.path.relpath(Path(__file__).with_name("peers")))
 # A peer's dev score is the best of dozens of scorings, and so is partly luck.
-TOLERANCE = {"search": 0.005, "recipe": 0.0}
+SEARCH_LUCK = 0.005
 REPORTS, CLIENTS = 64, 8
-TIMED_SECONDS, TURN = 20, 200
+TIMED_SECONDS = 20
 PRESETS = {"ner": "bert-crf", "causal": "bert"}
 
 
-def fitting(job: str, corpus: Corpus, encoder: str, seed: int) -> dict:
-    """The peer sets a dev score, and the sweep is lengthened until it has reached that score."""
-    files = " ".join(map(str, corpus.files.values()))
-    peer = python(f"{PEERS}/trainer.py {job} {encoder} {seed} {files}")
-    target = peer["dev_f1"] - TOLERANCE[job]
+def search(corpus: Corpus, encoder: str, seed: int) -> dict:
+    """The sweep is lengthened until it has reached the peer's dev score."""
+    peer = _trainer("search", corpus, encoder, seed)
+    target = peer["dev_f1"] - SEARCH_LUCK
     command = f"tune {corpus.task} {_options(corpus, encoder, seed, 'swept')}"
-    seconds = 0.0
-    for trials in (1, 2, 4, 8, 12):
-        ours = faultlens(f"{command} --trials {trials}{' --resume' * (trials > 1)}")
-        seconds += ours["seconds"]
-        if reached := ours["best"]["dev_f1"] >= target:
-            break
-    return {
-        "ratio": peer["seconds"] / seconds,
+    tries = {n: f"{command} --trials {n}{' --resume' * (n > 1)}" for n in (1, 2, 4, 8, 12)}
+    trials, figures = _until(target, tries, peer, corpus)
+    seconds = figures["seconds"]
+    return figures | {
         "from_fewer_trials": peer["trials"] / trials,
         "from_faster_trials": peer["seconds"] / peer["trials"] / (seconds / trials),
-        "ratio_in_hindsight": next(at for at, f1 in peer["history"] if f1 >= target) / seconds,
-        "reached": reached,
-        "seconds": seconds,
-        "peer_seconds": peer["seconds"],
-        "f1": _test_f1(ours, corpus),
-        "peer_f1": peer["f1"],
     }
+
+
+def recipe(corpus: Corpus, encoder: str, seed: int) -> dict:
+    """Training starts afresh with twice the epochs, until it has reached the peer's dev score."""
+    peer = _trainer("recipe", corpus, encoder, seed)
+    command = f"train {PRESETS[corpus.task]} {_options(corpus, encoder, seed, 'matched')}"
+    tries = {n: f"{command} --set epochs={n}" for n in (1, 2, 4, 8, 16)}
+    epochs, figures = _until(peer["dev_f1"], tries, peer, corpus)
+    return figures | {"epochs": epochs}
 
 
 def http(ner: Corpus, causal: Corpus, encoder: str, seed: int) -> dict:
@@ -83,8 +79,14 @@ def http(ner: Corpus, causal: Corpus, encoder: str, seed: int) -> dict:
 def compress(corpus: Corpus, encoder: str, seed: int) -> dict:
     teacher = trained(corpus, encoder, seed)["best"]["ref"]
     taught = faultlens(f"compress {teacher} {corpus.options} --seed {seed} --recall 0")
-    student = taught["best"]["ref"]
-    found = kept(f"time {teacher} {student}", lambda: _in_turns(teacher, student, corpus))
+    refs, registry = (teacher, taught["best"]["ref"]), Registry(Folder.at(home()))
+
+    def measure() -> dict:
+        served = [Model.load(registry.resolve(ref), gpu=False).predictor for ref in refs]
+        before, after = in_turns(served, corpus.task, corpus.splits["test"], TIMED_SECONDS)
+        return {"ratio": before.seconds / after.seconds, "f1": after.f1, "peer_f1": before.f1}
+
+    found = kept(f"time {refs}", measure)
     return {figure: found[figure] for figure in ("ratio", "f1", "peer_f1")}
 
 
@@ -97,7 +99,8 @@ def refs_for(ner: Corpus, causal: Corpus, encoder: str) -> dict[str, str]:
 
 
 def trained(corpus: Corpus, encoder: str, seed: int) -> dict:
-    options = _options(corpus, encoder, seed, "trained") + " --set epochs=1" * corpus.stands_in
+    options = _options(corpus, encoder, seed, "brief" if corpus.brief else "trained")
+    options += " --set epochs=1" * corpus.brief
     return faultlens(f"train {PRESETS[corpus.task]} {options}")
 
 
@@ -107,25 +110,25 @@ def _options(corpus: Corpus, encoder: str, seed: int, use: str) -> str:
     return f"{corpus.options} --encoder {encoder} --seed {seed} --recall 0 --name {name}"
 
 
-def _test_f1(outcome: dict, corpus: Corpus) -> float:
-    return faultlens(f"evaluate {outcome['best']['ref']} --data {corpus.files['test']}")["f1"]
+def _trainer(job: str, corpus: Corpus, encoder: str, seed: int) -> dict:
+    files = " ".join(map(str, corpus.files.values()))
+    return python(f"{PEERS}/trainer.py {job} {encoder} {seed} {files}")
 
 
-def _in_turns(teacher: str, student: str, corpus: Corpus) -> dict:
-    """The served forms on the test split, a part each in turn, as a machine's pace drifts."""
-    registry, test = Registry(Folder.at(home())), corpus.splits["test"]
-    models = {ref: Model.load(registry.resolve(ref), gpu=False) for ref in (teacher, student)}
-    seconds = dict.fromkeys(models, 0.0)
-    for model in models.values():
-        score(model.predictor, corpus.task, corpus.splits["dev"][:100])
-    while sum(seconds.values()) < TIMED_SECONDS:
-        counts = dict.fromkeys(models, Counts())
-        for first, ref in product(range(0, len(test), TURN), models):
-            began = time.perf_counter()
-            counts[ref] += score(models[ref].predictor, corpus.task, test[first : first + TURN])
-            seconds[ref] += time.perf_counter() - began
-    return {
-        "ratio": seconds[teacher] / seconds[student],
-        "f1": counts[student].f1,
-        "peer_f1": counts[teacher].f1,
+def _until(target: float, tries: dict[int, str], peer: dict, corpus: Corpus) -> tuple[int, dict]:
+    """The first try that reaches the dev score, and its figures. Every try's time counts."""
+    seconds = 0.0
+    for size in tries:
+        ours = faultlens(tries[size])
+        seconds += ours["seconds"]
+        if reached := ours["best"]["dev_f1"] >= target:
+            break
+    return size, {
+        "ratio": peer["seconds"] / seconds,
+        "ratio_in_hindsight": next(at for at, f1 in peer["history"] if f1 >= target) / seconds,
+        "reached": reached,
+        "seconds": seconds,
+        "peer_seconds": peer["seconds"],
+        "f1": faultlens(f"evaluate {ours['best']['ref']} --data {corpus.files['test']}")["f1"],
+        "peer_f1": peer["f1"],
     }

@@ -12,7 +12,7 @@ from functools import partial
 from statistics import mean
 
 from corpus import Corpus
-from jobs import compress, fitting, http
+from jobs import compress, http, recipe, search
 
 from faultlens.models.presets import BERT, MINILM
 
@@ -20,17 +20,18 @@ from faultlens.models.presets import BERT, MINILM
 def rows(records: int | None) -> dict[str, Callable[[int], dict]]:
     orders, events = Corpus("mwo2kg", "ner", records), Corpus("lercause", "causal", records)
     # Of all defaults, only a shallow student's learning rate was chosen on this one.
-    rules, classes = (Corpus("zh-substation", task, records) for task in ("ner", "causal"))
+    rules = Corpus("zh-substation", "ner", records)
+    timed = (Corpus(rules.name, task, records, brief=True) for task in ("ner", "causal"))
     return {
-        "search-mwo2kg-minilm": partial(fitting, "search", orders, MINILM),
-        "search-mwo2kg-bert": partial(fitting, "search", orders, BERT["en"]),
-        "search-zh-bert": partial(fitting, "search", rules, BERT["zh"]),
-        "recipe-lercause-minilm": partial(fitting, "recipe", events, MINILM),
-        "recipe-lercause-bert": partial(fitting, "recipe", events, BERT["en"]),
-        "recipe-zh-bert": partial(fitting, "recipe", rules, BERT["zh"]),
+        "search-mwo2kg-minilm": partial(search, orders, MINILM),
+        "search-mwo2kg-bert": partial(search, orders, BERT["en"]),
+        "search-zh-bert": partial(search, rules, BERT["zh"]),
+        "recipe-lercause-minilm": partial(recipe, events, MINILM),
+        "recipe-lercause-bert": partial(recipe, events, BERT["en"]),
+        "recipe-zh-bert": partial(recipe, rules, BERT["zh"]),
         "http-lercause-minilm": partial(http, orders, events, MINILM),
         "http-lercause-bert": partial(http, orders, events, BERT["en"]),
-        "http-zh-bert": partial(http, rules, classes, BERT["zh"]),
+        "http-zh-bert": partial(http, *timed, BERT["zh"]),
         "compress-lercause-bert": partial(compress, events, BERT["en"]),
         "compress-mwo2kg-bert": partial(compress, orders, BERT["en"]),
         "compress-zh-bert": partial(compress, rules, BERT["zh"]),
@@ -40,7 +41,7 @@ def rows(records: int | None) -> dict[str, Callable[[int], dict]]:
 def main() -> None:
     parser = ArgumentParser(usage=__doc__)
     parser.add_argument("rows", nargs="*", default=[""])
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--records", type=int, help="train on about so many, for a slow machine")
     given = parser.parse_args()
     table = rows(given.records)
@@ -48,7 +49,7 @@ def main() -> None:
     if not chosen:
         parser.error(f"the rows are {', '.join(table)}")
     for name in chosen:
-        seeds = [table[name](seed) for seed in range(given.seeds)]
+        seeds = [table[name](seed) for seed in given.seeds]
         print(name)
         for figure in seeds[0]:
             values = [seed[figure] for seed in seeds]
