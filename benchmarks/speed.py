@@ -21,7 +21,7 @@ def rows(records: int | None) -> dict[str, Callable[[int], dict]]:
     orders, events = Corpus("mwo2kg", "ner", records), Corpus("lercause", "causal", records)
     # Of all defaults, only a shallow student's learning rate was chosen on this one.
     rules = Corpus("zh-substation", "ner", records)
-    timed = (Corpus(rules.name, task, records, brief=True) for task in ("ner", "causal"))
+    timed = Corpus(rules.name, "ner", records, brief=True), Corpus(rules.name, "causal", records)
     return {
         "search-mwo2kg-minilm": partial(search, orders, MINILM),
         "search-mwo2kg-bert": partial(search, orders, BERT["en"]),
