@@ -125,6 +125,7 @@ def _until(target: float, tries: dict[int, str], peer: dict, corpus: Corpus) -> 
             break
     return size, {
         "ratio": peer["seconds"] / seconds,
+        "ratio_of_last_try": peer["seconds"] / ours["seconds"],
         "ratio_in_hindsight": next(at for at, f1 in peer["history"] if f1 >= target) / seconds,
         "reached": reached,
         "seconds": seconds,
