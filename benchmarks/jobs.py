@@ -32,6 +32,8 @@ def search(corpus: Corpus, encoder: str, seed: int) -> dict:
     command = f"tune {corpus.task} {_options(corpus, encoder, seed, 'swept')}"
     tries = {n: f"{command} --trials {n}{' --resume' * (n > 1)}" for n in (1, 2, 4, 8, 12)}
     trials, figures = _until(target, tries, peer, corpus)
+    # A resumed sweep's last try does not stand alone.
+    del figures["ratio_of_last_try"]
     seconds = figures["seconds"]
     return figures | {
         "from_fewer_trials": peer["trials"] / trials,
