@@ -52,7 +52,7 @@ ROWS = {
     "mwo2kg": (
         "mwo2kg:test",
         3,
-        [ner("mwo2kg", encoder=ROBERTA, frozen_layers=0, batch_size=64, encoder_lr=1e-4)],
+        [ner("mwo2kg", encoder=ROBERTA, epochs=11, batch_size=64, encoder_lr=1e-4)],
     ),
     "maintie": (
         FIVE_TYPES.replace("maintie", "maintie:test"),

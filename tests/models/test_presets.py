@@ -42,6 +42,27 @@ def test_the_paper_recipe_is_as_published_with_nothing_frozen(
     assert (settings.frozen_layers, settings.frozen_words) == (0, False)
 
 
+@pytest.mark.parametrize(
+    ("preset", "language", "records", "expected"),
+    [
+        ("bert-crf", "en", 1000, (0, 8)),
+        ("bert-crf", "en", 5000, (6, 3)),
+        ("bert-crf", "zh", 1000, (6, 16)),
+        ("bert", "en", 1000, (6, 8)),
+    ],
+)
+def test_a_wide_encoder_is_half_frozen_but_for_entities_in_few_english_records(
+    preset, language, records, expected, small_datasets, tiny_bert, monkeypatch
+):
+    tiny = locate(str(tiny_bert))
+    wide = replace(tiny, config=tiny.config | {"hidden_size": 768, "num_hidden_layers": 12})
+    monkeypatch.setattr(presets, "locate", lambda _: wide)
+    dataset = small_datasets[presets.PRESETS[preset].task]
+    dataset = replace(dataset, train=dataset.train[:1] * records, language=language)
+    settings = settle({"preset": preset}, dataset)
+    assert (settings.frozen_layers, settings.epochs) == expected
+
+
 def test_the_default_encoder_follows_the_language(small_datasets, asked_for):
     for language in ("en", "zh"):
         settle({"preset": "xlnet-r"}, replace(small_datasets["ner"], language=language))

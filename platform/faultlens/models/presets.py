@@ -24,6 +24,7 @@ XLNET: Encoders = {"en": "xlnet/xlnet-base-cased", "zh": "hfl/chinese-xlnet-base
 BIOBERT: Encoders = {"en": "dmis-lab/biobert-base-cased-v1.1"}
 SCIBERT: Encoders = {"en": "allenai/scibert_scivocab_cased"}
 
+_FEW_RECORDS = 5000
 _UNFROZEN = {"frozen_layers": 0, "frozen_words": False}
 _ONE_RATE = {**_UNFROZEN, "encoder_lr": 2e-5, "head_lr": 2e-5}
 # 1000 epochs is the paper's ceiling; early stopping ends the run.
@@ -117,10 +118,14 @@ def settle(choices: Values, dataset: Dataset) -> Settings:
 
 def _recommended(checkpoint: Checkpoint, dataset: Dataset, settings: Settings) -> Values:
     small, tags = checkpoint.width <= 512, settings.task == "ner"
+    deep = not (small or settings.layers)
+    # Frozen layers cost a tagger of English work orders three points of F1. With few records every
+    # layer can be afforded, and half as many updates are then enough.
+    whole = deep and tags and dataset.language == "en" and len(dataset.train) < _FEW_RECORDS
     return {
         "encoder_lr": 8e-5 if not small else 2e-4 if tags else 6e-5,
-        "frozen_layers": 0 if small or settings.layers else checkpoint.depth // 2,
-        "epochs": _epochs(dataset, settings, steps=500, least=3 if tags else 2),
+        "frozen_layers": checkpoint.depth // 2 if deep and not whole else 0,
+        "epochs": _epochs(dataset, settings, steps=250 if whole else 500, least=3 if tags else 2),
         **_spans(dataset, settings),
     }
 
