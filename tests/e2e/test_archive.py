@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -57,6 +58,14 @@ def under_way(shell, command, output, **options):
 def workers() -> list[dict]:
     actors = state.actors().values()
     return [a for a in actors if a["State"] == "ALIVE" and "_Worker" in a["ActorClassName"]]
+
+
+def paused_with_two_workers(driver) -> bool:
+    """Lets the driver run for a moment, as a worker that is starting fetches its model from it."""
+    driver.send_signal(signal.SIGCONT)
+    time.sleep(0.02)
+    driver.send_signal(signal.SIGSTOP)
+    return len(workers()) == 2
 
 
 def test_a_killed_run_on_s3_resumes_with_each_report_once_and_its_first_models(
@@ -114,9 +123,8 @@ def test_gpu_workers_go_on_through_a_killed_worker_and_a_lost_node_with_no_share
 
     with connected(cluster.address), under_way(shell, command, output) as driver:
         # Paused, the driver hands out no work, so the run cannot end before the faults.
-        driver.send_signal(signal.SIGSTOP)
+        shell.wait_until(lambda: paused_with_two_workers(driver))
         assert "_SUCCESS" not in output.names()
-        shell.wait_until(lambda: len(workers()) == 2)
         killed, lost = workers()
         assert {worker["Address"]["NodeID"] for worker in (killed, lost)} == cluster.gpu_nodes
         assert not ray.available_resources().get("GPU")
