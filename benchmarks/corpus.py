@@ -21,7 +21,8 @@ class Corpus:
     name: str
     task: Task
     records: int | None = None
-    """About how many training records are kept. Dev and test data stay whole."""
+    """About how many training records are kept. Test data stays whole."""
+    dev_records: int | None = None
     brief: bool = False
     """Whether its model is only timed, and so trains for one epoch."""
 
@@ -33,8 +34,7 @@ class Corpus:
         if test == dev:
             # It has no test split, so its dev split is scored and choices are made on other data.
             train, dev = hold_out(train, 1 / 8, "benchmark dev")
-        if self.records:
-            train = hold_out(train, self.records / len(train), "benchmark")[1]
+        train, dev = _about(self.records, train), _about(self.dev_records, dev)
         splits = {"train": train, "dev": dev, "test": test}
         return splits if own == self.task else _as_sentences(splits)
 
@@ -47,7 +47,8 @@ class Corpus:
 
     @property
     def key(self) -> str:
-        return f"{self.name}-{self.task}-{self.records or 'all'}"
+        key = f"{self.name}-{self.task}-{self.records or 'all'}"
+        return f"{key}-{self.dev_records}" if self.dev_records else key
 
     @property
     def options(self) -> str:
@@ -62,6 +63,11 @@ class Corpus:
 
     def _last_split(self, task: Task) -> list[Document]:
         return load_labelled(self.name, task, warn=_quiet)
+
+
+def _about(count: int | None, records: list[Document]) -> list[Document]:
+    """Whole reports that come to about so many records."""
+    return hold_out(records, count / len(records), "benchmark")[1] if count else records
 
 
 def _as_sentences(splits: dict[str, list[Document]]) -> dict[str, list[Document]]:

@@ -17,11 +17,12 @@ from jobs import compress, http, recipe, search
 from faultlens.models.presets import BERT, MINILM
 
 
-def rows(records: int | None) -> dict[str, Callable[[int], dict]]:
-    orders, events = Corpus("mwo2kg", "ner", records), Corpus("lercause", "causal", records)
+def rows(records: int | None, dev_records: int | None) -> dict[str, Callable[[int], dict]]:
+    corpus = partial(Corpus, records=records, dev_records=dev_records)
+    orders, events = corpus("mwo2kg", "ner"), corpus("lercause", "causal")
     # Of all defaults, only a shallow student's learning rate was chosen on this one.
-    rules = Corpus("zh-substation", "ner", records)
-    timed = Corpus(rules.name, "ner", records, brief=True), Corpus(rules.name, "causal", records)
+    rules = corpus("zh-substation", "ner")
+    timed = corpus(rules.name, "ner", brief=True), corpus(rules.name, "causal")
     return {
         "search-mwo2kg-minilm": partial(search, orders, MINILM),
         "search-mwo2kg-bert": partial(search, orders, BERT["en"]),
@@ -43,8 +44,9 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", default=[""])
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--records", type=int, help="train on about so many, for a slow machine")
+    parser.add_argument("--dev-records", type=int, help="and make choices on about so many")
     given = parser.parse_args()
-    table = rows(given.records)
+    table = rows(given.records, given.dev_records)
     chosen = [name for name in table if name.startswith(tuple(given.rows))]
     if not chosen:
         parser.error(f"the rows are {', '.join(table)}")
