@@ -63,7 +63,7 @@ def test_a_budget_too_short_for_one_whole_trial_still_gives_a_model(shell, sweep
 
 
 @pytest.mark.faults
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_sweep_keeps_its_finished_trials_and_goes_on(shell, sweep, ending):
     def finished():
         records = shell.home.glob("runs/*/trials/*")
@@ -72,6 +72,7 @@ def test_an_interrupted_sweep_keeps_its_finished_trials_and_goes_on(shell, sweep
     with shell.start("faultlens", *sweep, "--trials", 500) as process:
         shell.wait_until(lambda: len(finished()) >= 2)
         process.send_signal(ending)
+    assert process.returncode == (-ending if ending == signal.SIGKILL else 130)
     before = finished()
     outcome = shell.json(*sweep, "--trials", len(before) + 2, "--resume")
 

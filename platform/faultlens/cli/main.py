@@ -1,5 +1,6 @@
 """The `faultlens` command."""
 
+import signal
 import sys
 from io import TextIOWrapper
 
@@ -34,6 +35,8 @@ app.add_typer(runs.app, name="runs")
 
 
 def main() -> None:
+    # A service manager's request to stop is cleaned up after as Ctrl-C is.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Redirected output is a data file, and must not depend on the locale.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -22,7 +22,6 @@ def serve(
     """Answer over HTTP, and serve the web page, until interrupted."""
     server = faultlens.serve(ner=ner, causal=causal, host=host, port=port, address=address)
     with server as url, suppress(KeyboardInterrupt):
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         out.print(f"Serving at {url}. Ctrl-C stops it.", style="bold")
         example = f"""curl {url}/v1/analyze --json '{{"text": "The seal leaked."}}'"""
         err.print(f"Open that address in a browser, or try: {example}", soft_wrap=True)

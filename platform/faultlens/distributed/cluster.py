@@ -3,7 +3,9 @@
 import io
 import logging
 import os
+import signal
 import socket
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -59,7 +61,11 @@ def connected(address: str | None, dashboard: bool = False) -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
+    on_termination = signal.getsignal(signal.SIGTERM)
     with _private(dashboard) if is_local(address) else _attached(address):
+        # Ray has put in a handler of its own, which aborts the process while it is cleaning up.
+        if callable(on_termination) and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, on_termination)
         try:
             yield
         finally:
