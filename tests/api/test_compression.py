@@ -4,6 +4,7 @@ import pytest
 
 import faultlens
 from faultlens import FaultlensError
+from faultlens.api import compression
 from faultlens.data.splits import group_key
 from faultlens.models.students import student_of
 from faultlens.store.card import trained_groups
@@ -15,6 +16,11 @@ SENTENCE = "The pump leaked because of corrosion at unit 3."
 
 def seen_by(ref):
     return trained_groups(Registry(home()).resolve(ref).folder)
+
+
+@pytest.fixture(autouse=True)
+def few_lessons(monkeypatch):
+    monkeypatch.setattr(compression, "LEAST_RECORDS", 0)
 
 
 @pytest.fixture
@@ -67,6 +73,18 @@ def test_unlabelled_reports_are_learnt_from_but_never_those_held_out(
     assert "labels 1 new sentences" in said
     assert "Not read" in said
     assert group_key(held) not in seen_by("ner:2")
+
+
+@pytest.mark.parametrize("least", [0, 1000])
+def test_variants_make_up_three_to_a_record_or_the_least_total(
+    teach, small_corpus, monkeypatch, least
+):
+    monkeypatch.setattr(compression, "LEAST_RECORDS", least)
+    labelled = faultlens.show(teach("bert").best.ref).card.data.train_records
+    student = faultlens.compress("causal", small_corpus, settings={"epochs": 1}).best.ref
+
+    assert 4 * labelled < 1000
+    assert faultlens.show(student).card.data.train_records == (least or 4 * labelled)
 
 
 def test_a_student_counts_as_having_seen_what_its_teacher_saw(teach, small_corpus, tmp_path):

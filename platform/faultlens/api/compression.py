@@ -30,6 +30,8 @@ from faultlens.training.distillation import fresh_sentences, labelled, variants
 
 MAX_SENTENCES = 200_000
 COPIES = 3
+# A student makes about as many updates on little data. New sentences teach more than repeats do.
+LEAST_RECORDS = 5000
 _TIMED_SECONDS = 2.0
 
 
@@ -103,9 +105,8 @@ def _taught(
     if next(fresh, None):
         say(f"Only the first {MAX_SENTENCES:,} unlabelled sentences are used.")
     real = len(sentences)
-    sentences += islice(
-        variants(dataset.train, seed), max(int(COPIES * len(dataset.train)) - real, 0)
-    )
+    wanted = max(COPIES * len(dataset.train), LEAST_RECORDS - len(dataset.train))
+    sentences += islice(variants(dataset.train, seed), max(wanted - real, 0))
     say(f"{teacher.ref} labels {real:,} new sentences and {len(sentences) - real:,} variants.")
     lessons = labelled(Model.load(teacher).predictor, dataset.task, sentences)
     sources = dataset.fingerprint, teacher.card.files, [each.text for each in sentences]
