@@ -5,6 +5,7 @@ import pytest
 import faultlens
 from faultlens import FaultlensError
 from faultlens.api import compression
+from faultlens.api.compression import LEAST_RECORDS
 from faultlens.data.splits import group_key
 from faultlens.models.students import student_of
 from faultlens.store.card import trained_groups
@@ -75,7 +76,7 @@ def test_unlabelled_reports_are_learnt_from_but_never_those_held_out(
     assert group_key(held) not in seen_by("ner:2")
 
 
-@pytest.mark.parametrize("least", [0, 1000])
+@pytest.mark.parametrize("least", [0, LEAST_RECORDS])
 def test_variants_make_up_three_to_a_record_or_the_least_total(
     teach, small_corpus, monkeypatch, least
 ):
@@ -83,8 +84,8 @@ def test_variants_make_up_three_to_a_record_or_the_least_total(
     labelled = faultlens.show(teach("bert").best.ref).card.data.train_records
     student = faultlens.compress("causal", small_corpus, settings={"epochs": 1}).best.ref
 
-    assert 4 * labelled < 1000
-    assert faultlens.show(student).card.data.train_records == (least or 4 * labelled)
+    assert 4 * labelled < 5000
+    assert faultlens.show(student).card.data.train_records == (5000 if least else 4 * labelled)
 
 
 def test_a_student_counts_as_having_seen_what_its_teacher_saw(teach, small_corpus, tmp_path):
